@@ -1,0 +1,1 @@
+"""The call log, which holds shapes and outcomes in place of values."""

@@ -1,0 +1,1 @@
+"""Upstream APIs and MCP servers, their tools, and the servers that group them."""

@@ -1,0 +1,1 @@
+"""PostgreSQL: connections, transactions scoped to a workspace, and migrations."""

@@ -1,0 +1,1 @@
+"""Entities and typed edges. It holds references and knows no feature."""

@@ -1,0 +1,1 @@
+"""Units cut from sessions: recall, segment, promote, prune, forget and share."""

@@ -1,0 +1,1 @@
+"""Checkable rules mined from calls. Pure: no database, no network, no model."""

@@ -1,0 +1,1 @@
+"""The optional model, behind one small client."""

@@ -1,0 +1,1 @@
+"""Saved facts, preferences and notes, personal or company-wide."""

@@ -1,0 +1,1 @@
+"""The only place that dials an address which a tenant supplied."""

@@ -1,0 +1,1 @@
+"""One BM25 index, with optional vectors. It holds references and knows no feature."""

@@ -1,0 +1,1 @@
+"""Uploaded transcripts and their messages."""

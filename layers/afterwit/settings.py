@@ -1,0 +1,27 @@
+"""What an operator configures, read from `AFTERWIT_*` variables. A workspace's own choices are in `tenancy.settings`."""
+
+from pydantic import IPvAnyNetwork, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="AFTERWIT_", env_ignore_empty=True, frozen=True)
+
+    public_url: str | None = None
+    """Where clients reach this installation. Unset, it is taken from each request's domain."""
+    allowed_origins: list[str] = []
+    """Browser origins, beside the installation's own, that may call the MCP endpoints."""
+
+    allow_private_upstreams: bool = False
+    """Lets connectors use plain HTTP and private addresses. For a laptop only."""
+    allowed_upstream_ranges: list[IPvAnyNetwork] = []
+    """Private ranges that connectors may reach, for APIs inside the operator's VPC."""
+
+    oauth_issuer: str | None = None
+    oauth_audience: str | None = None
+
+    model: str | None = None
+    embedding_model: str | None = None
+
+    database_url: SecretStr | None = None
+    operator_key: SecretStr | None = None

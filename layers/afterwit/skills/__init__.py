@@ -1,0 +1,1 @@
+"""Guidance served to agents, and the generators that propose it."""

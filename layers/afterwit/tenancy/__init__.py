@@ -1,0 +1,1 @@
+"""Workspaces, members, keys, roles, folders and the audit log."""

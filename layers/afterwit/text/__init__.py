@@ -1,0 +1,1 @@
+"""Cleaning, redaction and filters for text that people and agents supply."""

@@ -1,0 +1,22 @@
+"""Makes text storable. PostgreSQL refuses NUL, and neither it nor pydantic takes a lone surrogate."""
+
+import re
+from typing import Any
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def clean(text: str) -> str:
+    text = text.replace("\x00", "")
+    return text if text.isascii() else _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def clean_json(value: Any) -> Any:
+    """Clean every string and key of a parsed JSON value."""
+    if isinstance(value, str):
+        return clean(value)
+    if isinstance(value, list):
+        return [clean_json(item) for item in value]
+    if isinstance(value, dict):
+        return {clean_json(key): clean_json(item) for key, item in value.items()}
+    return value

@@ -1,0 +1,1 @@
+"""Readers for the transcript formats. Pure: no database, no network."""
