@@ -1,0 +1,58 @@
+"""Reads the fields that all formats share, each of which comes in several spellings."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import PureWindowsPath
+from typing import Any
+
+from afterwit.text.cleaning import clean_json
+
+_TEXT_BLOCKS = (None, "text", "input_text", "output_text", "audio_transcription")
+_YEAR_5000 = 1e11
+
+
+def text_of(content: Any) -> str:
+    """The text of a string, a block or a list of them. Images and thinking have none."""
+    if isinstance(content, list):
+        return "\n".join(text for block in content if (text := text_of(block)))
+    if isinstance(content, dict):
+        is_text = content.get("type", content.get("content_type")) in _TEXT_BLOCKS
+        return text_of(content.get("text", content.get("content"))) if is_text else ""
+    return content if isinstance(content, str) else ""
+
+
+def parsed(value: Any) -> Any:
+    """Open stringified JSON. Anything else is returned as it is."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        try:
+            return clean_json(json.loads(value))
+        except (ValueError, RecursionError):
+            return value
+    return value
+
+
+def arguments_of(value: Any) -> dict[str, Any]:
+    """A call's arguments as an object. A free-form input, such as a patch, goes under `input`."""
+    value = parsed(value)
+    if isinstance(value, dict):
+        return value
+    return {} if value in (None, "") else {"input": value}
+
+
+def time_of(value: Any) -> datetime | None:
+    """An ISO 8601 time, or seconds, milli-, micro- or nanoseconds since 1970. A time with no zone is UTC."""
+    try:
+        if isinstance(value, str) and not value.replace(".", "", 1).isdigit():
+            moment = datetime.fromisoformat(value.strip().upper())
+            return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+        seconds = float(value)
+        for _ in range(3):
+            seconds = seconds / 1000 if seconds > _YEAR_5000 else seconds
+        return datetime.fromtimestamp(seconds, UTC) if seconds > 0 else None
+    except (TypeError, ValueError, OverflowError, OSError):
+        return None
+
+
+def project_of(directory: Any) -> str | None:
+    """The last part of a working directory. A Windows path splits at both kinds of slash."""
+    return PureWindowsPath(directory).name or None if isinstance(directory, str) else None
