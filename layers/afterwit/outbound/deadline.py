@@ -1,0 +1,27 @@
+"""One time limit for everything that an exchange involves, however slowly its bytes arrive."""
+
+import time
+
+from afterwit.outbound.failures import Failure, OutboundFailed
+
+UPSTREAM_SECONDS = 20.0
+
+
+class Deadline:
+    def __init__(self, seconds: float = UPSTREAM_SECONDS) -> None:
+        self._ends_at = time.monotonic() + seconds
+
+    def seconds_left(self) -> float:
+        """Raises once there are none."""
+        left = self._ends_at - time.monotonic()
+        if left <= 0:
+            raise timed_out()
+        return left
+
+    def within(self, seconds: float) -> "Deadline":
+        """A deadline for one step, which ends no later than this one."""
+        return Deadline(min(seconds, self._ends_at - time.monotonic()))
+
+
+def timed_out() -> OutboundFailed:
+    return OutboundFailed(Failure.TIMEOUT, "The upstream timed out. The request may still have taken effect.")

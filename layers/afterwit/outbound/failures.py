@@ -1,0 +1,23 @@
+"""How a request to a tenant's address can fail. No message names the address."""
+
+from enum import StrEnum
+
+from afterwit.errors import UpstreamFailed
+
+
+class Failure(StrEnum):
+    """Each value is also the error code of a call that failed this way."""
+
+    ADDRESS_REFUSED = "UPSTREAM_ADDRESS_REFUSED"
+    UNREACHABLE = "UPSTREAM_UNAVAILABLE"
+    TIMEOUT = "UPSTREAM_TIMEOUT"
+    CUT = "UPSTREAM_CONNECTION_CUT"
+    TOO_LARGE = "UPSTREAM_REPLY_TOO_LARGE"
+    BAD_REPLY = "UPSTREAM_BAD_REPLY"
+    NO_CREDENTIAL = "UPSTREAM_UNAUTHORIZED"
+
+
+class OutboundFailed(UpstreamFailed):
+    def __init__(self, failure: Failure, message: str) -> None:
+        super().__init__(message)
+        self.failure = failure
