@@ -1,0 +1,30 @@
+"""The one seam between AWS and a laptop: key storage, the queues and the state machine."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol
+
+from afterwit.runs.ledger import Ticket
+from afterwit.tenancy.vault import Vault
+
+
+class Platform(Protocol):
+    @property
+    def vault(self) -> Vault: ...
+
+    @property
+    def reuses_connections(self) -> bool:
+        """Whether a proxy shares database connections between clients, which rules out prepared statements."""
+
+    def database_address(self, *, refresh: bool = False) -> str:
+        """A libpq connection string whose sessions act as `afterwit_app`. `refresh` follows a failed login."""
+
+    def operator_key(self) -> str: ...
+
+    def model_key(self) -> Callable[[], str] | None:
+        """What gives the model's current API key, or None to leave that to the `openai` SDK's own variable."""
+
+    def enqueue(self, tickets: Sequence[Ticket]) -> None:
+        """Send each ticket, as JSON, to the queue of the function that `ticket.kind.function` names."""
+
+    def start_pipeline(self, name: str, state: Mapping[str, Any]) -> None:
+        """Start the segment, promote and prune state machine. Starting the same name again does nothing."""

@@ -1,0 +1,37 @@
+from enum import StrEnum
+
+
+class Function(StrEnum):
+    """The Lambda functions that execute runs. Each has a schedule and a queue."""
+
+    MINE_ERRORS = "mine_errors"
+    CONSOLIDATE = "consolidate"
+    UPKEEP = "upkeep"
+
+    @property
+    def kinds(self) -> list["Kind"]:
+        return [kind for kind in Kind if kind.function is self]
+
+
+class Kind(StrEnum):
+    MINE_LESSONS = "mine_lessons"
+    OBSERVE_EDGES = "observe_edges"
+    GENERATE_SKILLS = "generate_skills"
+    MERGE_SKILLS = "merge_skills"
+    DISTIL_SESSIONS = "distil_sessions"
+    EMBED = "embed"
+    EXPIRE_CALLS = "expire_calls"
+    EXPIRE_MEMORIES = "expire_memories"
+    REFRESH_CONNECTORS = "refresh_connectors"
+    REBUILD_GRAPH = "rebuild_graph"
+    SEND_WEBHOOKS = "send_webhooks"
+
+    @property
+    def function(self) -> Function:
+        match self:
+            case Kind.MINE_LESSONS | Kind.OBSERVE_EDGES:
+                return Function.MINE_ERRORS
+            case Kind.GENERATE_SKILLS | Kind.MERGE_SKILLS | Kind.DISTIL_SESSIONS:
+                return Function.CONSOLIDATE
+            case _:
+                return Function.UPKEEP

@@ -1,0 +1,115 @@
+"""The record of runs: asking for one, reading them, and ending one."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+from uuid import UUID
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from afterwit.db.paging import Page, PageRequest, fetch_page
+from afterwit.db.transaction import Transaction
+from afterwit.errors import Conflict, NotFound
+from afterwit.runs.kinds import Kind
+from afterwit.tenancy.callers import Caller, Role
+
+MAX_QUEUED_RUNS = 200
+KEEP_RUNS_DAYS = 90
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+
+
+class Ticket(BaseModel):
+    """A queue's message. It only points to a run, so delivering it twice does no harm."""
+
+    workspace_id: UUID
+    run_id: UUID
+    kind: Kind
+
+
+class Run(BaseModel):
+    id: UUID
+    workspace_id: UUID
+    kind: Kind
+    status: Status
+    params: dict[str, Any]
+    result: dict[str, Any] | None
+    error: str | None
+    scheduled: bool
+    input_tokens: int
+    output_tokens: int
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+
+    @property
+    def ticket(self) -> Ticket:
+        return Ticket(workspace_id=self.workspace_id, run_id=self.id, kind=self.kind)
+
+
+def request(tx: Transaction, kind: Kind, params: dict[str, Any] | None = None) -> Run:
+    """Queue a run, or give the same one if it waits already. Its ticket is sent after the commit."""
+    if tx.value("select count(*) from runs where status = 'queued'") >= MAX_QUEUED_RUNS:
+        raise Conflict(f"{MAX_QUEUED_RUNS} runs are waiting already. Let them finish first.")
+    return tx.one(
+        Run,
+        """insert into runs (kind, params) values (%s, %s)
+           on conflict (workspace_id, kind, md5(params::text)) where status = 'queued' do update set scheduled = false
+           returning *""",
+        [kind, to_jsonable_python(params or {})],
+    )
+
+
+def get(tx: Transaction, caller: Caller, run_id: UUID) -> Run:
+    """A run's result can speak of folders that an editor may not see, so runs are for admins."""
+    caller.require(Role.ADMIN)
+    return load(tx, run_id)
+
+
+def load(tx: Transaction, run_id: UUID) -> Run:
+    run = tx.maybe(Run, "select * from runs where id = %s", [run_id])
+    if run is None:
+        raise NotFound("No such run.")
+    return run
+
+
+def list_runs(tx: Transaction, caller: Caller, kind: Kind | None, page: PageRequest) -> Page[Run]:
+    caller.require(Role.ADMIN)
+    return fetch_page(tx, Run, "select * from runs where kind = coalesce(%s, kind)", [kind], page)
+
+
+def report(tx: Transaction, run_id: UUID, result: dict[str, Any]) -> None:
+    """Keep the result so far, for whoever watches the run and for the attempt that goes on with it."""
+    sql = "update runs set result = %s where id = %s and status = 'running'"
+    tx.execute(sql, [to_jsonable_python(result), run_id])
+
+
+def finish(
+    tx: Transaction, run_id: UUID, result: dict[str, Any] | None = None, *, error: str | None = None
+) -> list[Ticket]:
+    """End a run, as failed if there is an error. Give the ticket, to be sent, of a run that waited for it."""
+    kind = tx.value(
+        """update runs set status = %s, result = coalesce(%s, result), error = %s, finished_at = now()
+           where id = %s and status = 'running' returning kind""",
+        [Status.FAILED if error else Status.SUCCEEDED, to_jsonable_python(result), error, run_id],
+    )
+    tx.execute(
+        "delete from runs where kind = %s and finished_at < now() - make_interval(days => %s)", [kind, KEEP_RUNS_DAYS]
+    )
+    tx.lock(f"runs {kind}")  # As in `leases.acquire`: a run is either let through there or seen here.
+    # Ending its lease also lets the schedule send it, should this ticket be lost.
+    waiting = tx.all(
+        Run,
+        """update runs set lease_until = now() where id = (
+               select id from runs where kind = %s and status in ('queued', 'running') and lease_id is null
+               order by created_at limit 1)
+           returning *""",
+        [kind],
+    )
+    return [run.ticket for run in waiting]

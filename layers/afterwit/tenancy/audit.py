@@ -1,0 +1,38 @@
+"""The record of what admins, editors and the operator changed. The runtime role can add to it, and nothing else."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from afterwit.db.paging import Page, PageRequest, fetch_page
+from afterwit.db.transaction import Transaction
+from afterwit.tenancy.callers import Caller, Role
+
+OPERATOR = "operator"
+
+
+class AuditEntry(BaseModel):
+    id: UUID
+    actor: str
+    action: str
+    target_id: str | None
+    detail: dict[str, Any]
+    created_at: datetime
+
+
+def record(
+    tx: Transaction, caller: Caller | None, action: str, target_id: UUID | str | None = None, **detail: Any
+) -> None:
+    """No caller means the operator. The log outlives erasure, so `detail` takes no secrets and no personal content."""
+    tx.execute(
+        "insert into audit_log (actor, action, target_id, detail) values (%s, %s, %s, %s)",
+        [caller.email if caller else OPERATOR, action, target_id and str(target_id), to_jsonable_python(detail)],
+    )
+
+
+def list_entries(tx: Transaction, caller: Caller, action: str | None, page: PageRequest) -> Page[AuditEntry]:
+    caller.require(Role.ADMIN)
+    return fetch_page(tx, AuditEntry, "select * from audit_log where action = coalesce(%s, action)", [action], page)

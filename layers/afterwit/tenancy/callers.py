@@ -1,0 +1,74 @@
+"""Who is asking. A caller is loaded afresh for each request, so that any revocation holds from the next one."""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from afterwit.errors import Forbidden
+from afterwit.tenancy.access import MemoryAccess as MemoryAccess
+from afterwit.tenancy.access import Role as Role
+from afterwit.tenancy.access import is_learnable
+from afterwit.tenancy.settings import WorkspaceSettings
+
+SELECT_CALLER = """
+    select m.workspace_id, m.id, m.email, m.role, m.learning, m.opted_out, m.memory_access,
+           w.settings, w.suspended, w.hash_key,
+           (select json_agg(r) from member_roles h join roles r on (r.workspace_id, r.id) = (h.workspace_id, h.role_id)
+            where h.member_id = m.id) as roles
+    from members m join workspaces w on w.id = m.workspace_id
+    where m.id = (select current_member())
+"""
+
+
+@dataclass(frozen=True)
+class Caller:
+    workspace_id: UUID
+    member_id: UUID
+    email: str
+    role: Role
+    role_ids: list[UUID]
+    connector_ids: frozenset[UUID] | None
+    """Connectors whose every tool the caller may use. None, here and in `tool_ids`, means no limit."""
+    tool_ids: frozenset[UUID] | None
+    learnable: bool
+    memory_access: MemoryAccess
+    settings: WorkspaceSettings
+    hash_key: bytes
+
+    def has(self, role: Role) -> bool:
+        return self.role.includes(role)
+
+    def require(self, role: Role) -> None:
+        if not self.has(role):
+            raise Forbidden(f"This needs the {role} role, and yours is {self.role}.")
+
+    def may_use_connector(self, connector_id: UUID) -> bool:
+        """Whether all of the connector's tools are allowed. A role may also allow single tools: see `may_use`."""
+        return self.connector_ids is None or connector_id in self.connector_ids
+
+    def may_use(self, connector_id: UUID, tool_id: UUID) -> bool:
+        return self.may_use_connector(connector_id) or tool_id in (self.tool_ids or ())
+
+
+def caller_from(row: dict[str, Any]) -> Caller:
+    """The caller that a row of `SELECT_CALLER` describes."""
+    settings = WorkspaceSettings.model_validate(row["settings"])
+    roles = row["roles"] or []
+    limiting = [role for role in roles if role["connector_ids"] is not None]
+
+    def allowed(field: str) -> frozenset[UUID] | None:
+        return frozenset(UUID(each) for role in limiting for each in role[field]) if limiting else None
+
+    return Caller(
+        workspace_id=row["workspace_id"],
+        member_id=row["id"],
+        email=row["email"],
+        role=Role(row["role"]),
+        role_ids=[UUID(role["id"]) for role in roles],
+        connector_ids=allowed("connector_ids"),
+        tool_ids=allowed("tool_ids"),
+        learnable=is_learnable(opted_out=row["opted_out"], member=row["learning"], workspace=settings.learning),
+        memory_access=MemoryAccess(row["memory_access"] or settings.memory_access),
+        settings=settings,
+        hash_key=row["hash_key"],
+    )

@@ -1,0 +1,123 @@
+"""The people of a workspace, as its admins manage them."""
+
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from afterwit.db.paging import Page, PageRequest, fetch_page
+from afterwit.db.transaction import Transaction
+from afterwit.errors import Conflict, NotFound
+from afterwit.tenancy import audit, keys, roles
+from afterwit.tenancy.access import Learning, MemoryAccess, Role
+from afterwit.tenancy.callers import Caller
+from afterwit.tenancy.inputs import Email, Input, changed
+
+MAX_MEMBERS = 50_000
+
+_RoleIds = Annotated[list[UUID], Field(max_length=roles.MAX_ROLES)]
+_SELECT = "select m.*, array(select role_id from member_roles where member_id = m.id) as role_ids from members m"
+
+
+class NewMember(Input):
+    email: Email = Field(examples=["analyst@example.com"])
+    role: Role
+    learning: Learning = Learning.INHERIT
+    memory_access: MemoryAccess | None = None
+    """Null follows the workspace's setting."""
+    role_ids: _RoleIds = Field(default_factory=list)
+
+
+class MemberChange(Input):
+    role: Role | None = None
+    learning: Learning | None = None
+    memory_access: MemoryAccess | None = None
+    role_ids: _RoleIds | None = None
+    erase: bool = Field(default=False, exclude=True)
+    """Also erase the member's intents and shapes. It needs their learning to be off."""
+
+
+class Member(BaseModel):
+    id: UUID
+    email: str
+    role: Role
+    role_ids: list[UUID]
+    learning: Learning
+    opted_out: bool
+    memory_access: MemoryAccess | None
+    created_at: datetime
+
+
+class AddedMember(Member):
+    api_key: str = Field(description="The member's first key, shown only this once.")
+
+
+def add(tx: Transaction, caller: Caller, new: NewMember) -> AddedMember:
+    caller.require(Role.ADMIN)
+    if tx.value("select count(*) from members") >= MAX_MEMBERS:
+        raise Conflict(f"A workspace may have {MAX_MEMBERS:,} members.")
+    member = enrol(tx, new)
+    audit.record(tx, caller, "member.added", member.id, **new.given())
+    return member
+
+
+def enrol(tx: Transaction, new: NewMember) -> AddedMember:
+    member_id = tx.value(
+        """insert into members (email, role, learning, memory_access) values (%s, %s, %s, %s)
+           on conflict do nothing returning id""",
+        [new.email, new.role, new.learning, new.memory_access],
+    )
+    if member_id is None:
+        raise Conflict("This workspace has a member with that e-mail address already.")
+    roles.assign(tx, member_id, new.role_ids)
+    key = keys.issue(tx, member_id, "First key", seen_by_others=True)
+    return AddedMember(**dict(load(tx, member_id)), api_key=key.api_key)
+
+
+def get(tx: Transaction, caller: Caller, member_id: UUID) -> Member:
+    caller.require(Role.ADMIN)
+    return load(tx, member_id)
+
+
+def load(tx: Transaction, member_id: UUID) -> Member:
+    member = tx.maybe(Member, f"{_SELECT} where id = %s", [member_id])
+    if member is None:
+        raise NotFound("No such member.")
+    return member
+
+
+def list_members(tx: Transaction, caller: Caller, page: PageRequest) -> Page[Member]:
+    caller.require(Role.ADMIN)
+    return fetch_page(tx, Member, _SELECT, None, page, newest_first=False)
+
+
+def update(tx: Transaction, caller: Caller, member_id: UUID, change: MemberChange) -> Member:
+    tx.lock("members")
+    member = changed(get(tx, caller, member_id), change)
+    tx.execute(
+        "update members set role = %s, learning = %s, memory_access = %s where id = %s",
+        [member.role, member.learning, member.memory_access, member.id],
+    )
+    _require_an_admin(tx)
+    roles.assign(tx, member.id, member.role_ids)
+    audit.record(tx, caller, "member.updated", member.id, **change.given())
+    return member
+
+
+def remove(tx: Transaction, caller: Caller, member_id: UUID) -> None:
+    """Rows that are personal to the member follow by cascade."""
+    tx.lock("members")
+    member = get(tx, caller, member_id)
+    tx.execute("delete from members where id = %s", [member.id])
+    _require_an_admin(tx)
+    audit.record(tx, caller, "member.removed", member.id, email=member.email)
+
+
+def reset_key(tx: Transaction, caller: Caller, member_id: UUID) -> keys.IssuedKey:
+    return keys.reset(tx, caller, get(tx, caller, member_id).id)
+
+
+def _require_an_admin(tx: Transaction) -> None:
+    if not tx.value("select exists (select from members where role = 'admin')"):
+        raise Conflict("This is the workspace's last admin. Make another member an admin first.")
