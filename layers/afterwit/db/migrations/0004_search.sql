@@ -1,0 +1,140 @@
+-- A document is one row of a feature's table. It has passages: one for a memory, one per message for a session.
+
+-- Locking a shelf's row is what makes writers of one kind take turns.
+create table search_shelves (
+    workspace_id uuid not null default current_workspace() references workspaces on delete cascade,
+    kind text not null,
+    next_number integer not null default 0,
+    open_block integer not null default 0,
+    open_block_passages integer not null default 0,
+    passages bigint not null default 0,
+    words bigint not null default 0,
+    embedded_with text,
+    primary key (workspace_id, kind)
+);
+call isolate('search_shelves');
+
+create table search_documents (
+    workspace_id uuid not null default current_workspace(),
+    kind text not null,
+    id uuid not null,
+    number integer not null,
+    block integer not null,
+    passages integer not null,
+    words bigint not null,
+    embedded integer not null default 0,
+    waiting boolean not null generated always as (embedded < passages) stored,
+    primary key (workspace_id, kind, id),
+    unique (workspace_id, number, kind),
+    foreign key (workspace_id, kind) references search_shelves on delete cascade
+);
+create index on search_documents (workspace_id, block, kind);
+create index on search_documents (workspace_id, kind, number) where waiting;
+call isolate('search_documents');
+
+-- `entries` packs eight bytes for each passage that holds the term; afterwit.search.postings has the layout.
+-- The free space lets an append stay on its page, and so leave the indexes alone.
+create table search_postings (
+    workspace_id uuid not null default current_workspace(),
+    kind text not null,
+    term text collate "C" not null,
+    block integer not null,
+    entries bytea storage external not null,
+    primary key (workspace_id, kind, term, block),
+    foreign key (workspace_id, kind) references search_shelves on delete cascade
+) with (fillfactor = 70);
+create index on search_postings (block, workspace_id);
+call isolate('search_postings');
+
+create table search_vectors (
+    workspace_id uuid not null default current_workspace(),
+    kind text not null,
+    id uuid not null,
+    position integer not null,
+    number integer not null,
+    model text not null,
+    embedding vector not null,
+    primary key (workspace_id, kind, id, position),
+    foreign key (workspace_id, kind, id) references search_documents on delete cascade
+);
+-- HNSW needs a fixed width. The signs of the first 512 components, padded, give one for every model.
+create index on search_vectors using hnsw ((binary_quantize(embedding)::bit(512)) bit_hamming_ops);
+call isolate('search_vectors');
+
+-- HNSW filters after its scan, so it must be told to go on until enough rows pass.
+create function scan_vectors_until_filled() returns void language sql as $$
+    select set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hnsw.ef_search', '200', true)
+$$;
+
+create function without_documents(entries bytea, numbers bytea[]) returns bytea language plpgsql immutable as $$
+declare
+    whole bytea := entries || ''::bytea;  -- fetched from TOAST once, not once for each entry
+begin
+    return (
+        select coalesce(string_agg(substr(whole, start, 8), ''::bytea), ''::bytea)
+        from generate_series(1, length(whole), 8) start
+        where substr(whole, start, 4) not in (select unnest(numbers))
+    );
+end $$;
+
+-- Names the workspace itself, because a cascade may run it as the tables' owner, past row-level security.
+create function unindex(workspace uuid, of_kind text, ids uuid[]) returns void language plpgsql as $$
+declare
+    gone record;
+begin
+    perform from search_shelves where workspace_id = workspace and kind = of_kind for no key update;
+    for gone in
+        with deleted as (
+            delete from search_documents where workspace_id = workspace and kind = of_kind and id = any(ids) returning *
+        )
+        select block, array_agg(int4send(number)) numbers, sum(passages) passages, sum(words) words
+        from deleted group by block
+    loop
+        update search_shelves set passages = passages - gone.passages, words = words - gone.words
+        where workspace_id = workspace and kind = of_kind;
+        if not exists (
+            select from search_documents where workspace_id = workspace and kind = of_kind and block = gone.block
+        ) then
+            delete from search_postings where workspace_id = workspace and kind = of_kind and block = gone.block;
+            continue;
+        end if;
+        with changed as materialized (
+            select ctid, without_documents(entries, gone.numbers) entries
+            from search_postings
+            where workspace_id = workspace and kind = of_kind and block = gone.block
+                and (cardinality(gone.numbers) > 1 or position(gone.numbers[1] in entries) > 0)
+        ), emptied as (
+            delete from search_postings where ctid = any(array(select ctid from changed where entries = ''))
+        )
+        update search_postings set entries = changed.entries from changed
+        where search_postings.ctid = changed.ctid
+            and length(changed.entries) between 1 and length(search_postings.entries) - 1;
+    end loop;
+end $$;
+
+create function unindex_deleted() returns trigger language plpgsql as $$
+begin
+    -- A workspace that is itself being deleted takes its whole index with it.
+    perform unindex(workspace_id, tg_argv[0], array_agg(id))
+    from deleted where workspace_id in (select id from workspaces) group by workspace_id;
+    return null;
+end $$;
+
+-- Makes a table's rows the documents of a kind. `passages` selects their id, position and text.
+create procedure searchable_in_passages(documents regclass, kind text, passages text) language plpgsql as $$
+begin
+    execute format('create view %I with (security_invoker) as %s', kind || '_passages', passages);
+    execute format('grant select on %I to public', kind || '_passages');
+    execute format(
+        'create trigger unindex after delete on %s referencing old table as deleted '
+        'for each statement execute function unindex_deleted(%L)', documents, kind
+    );
+end $$;
+
+-- The same for rows of one passage each. Where the expression is null, the row is not indexed.
+create procedure searchable(documents regclass, kind text, expression text) language plpgsql as $$
+begin
+    call searchable_in_passages(documents, kind, format(
+        'select id, 0 as position, %1$s as text from %2$s where (%1$s) is not null', expression, documents
+    ));
+end $$;

@@ -1,0 +1,134 @@
+"""Puts documents into the index. Nothing here takes one out: deleting its row does, by a trigger."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, fields
+from uuid import UUID
+
+from afterwit.db.transaction import Transaction
+from afterwit.search import postings
+from afterwit.search.kinds import Kind
+from afterwit.text.terms import terms
+
+BLOCK_PASSAGES = 8192
+"""An append rewrites a term's row in one block, and a search reads its row in every block."""
+REBUILD_BATCH = 200
+
+
+@dataclass
+class _Shelf:
+    next_number: int
+    open_block: int
+    open_block_passages: int
+
+
+@dataclass
+class _Document:
+    id: UUID
+    number: int
+    block: int
+    passages: int = 0
+    words: int = 0
+
+
+def add(tx: Transaction, kind: Kind, ids: Iterable[UUID]) -> None:
+    """Index these rows as they now stand, in place of what they said before."""
+    wanted = list(ids)
+    if not wanted:
+        return
+    shelf = _lock_shelf(tx, kind)
+    tx.execute("select unindex(current_workspace(), %s, %s::uuid[])", [kind.value, wanted])
+    passages: defaultdict[UUID, list[list[str]]] = defaultdict(list)
+    for document_id, text in tx.rows(
+        f"select id, text from {kind.passages} where id = any(%s) order by id, position", [wanted]
+    ):
+        passages[document_id].append(_terms_of(kind, text))
+    _write(tx, kind, shelf, [(_place(shelf, key, len(added)), added) for key, added in passages.items()])
+
+
+def extend(tx: Transaction, kind: Kind, document_id: UUID, texts: Sequence[str]) -> None:
+    """Index the passages that a document has just gained at its end."""
+    added = [_terms_of(kind, text) for text in texts]
+    shelf = _lock_shelf(tx, kind)
+    known = tx.maybe(
+        _Document,
+        "select id, number, block, passages, words from search_documents where kind = %s and id = %s",
+        [kind.value, document_id],
+    )
+    if known and known.block == shelf.open_block:
+        shelf.open_block_passages += len(added)
+    _write(tx, kind, shelf, [(known or _place(shelf, document_id, len(added)), added)])
+
+
+def add_missing(tx: Transaction, kind: Kind, after: UUID | None = None) -> UUID | None:
+    """Index the next batch of rows that the index lacks. Returns where to go on from, or None at the end."""
+    ids: list[UUID] = tx.column(
+        f"""select id from {kind.passages} passage
+            where position = 0 and id > %s
+                and not exists (select from search_documents where kind = %s and id = passage.id)
+            order by id limit %s""",
+        [after or UUID(int=0), kind.value, REBUILD_BATCH],
+    )
+    add(tx, kind, ids)
+    return ids[-1] if len(ids) == REBUILD_BATCH else None
+
+
+def _terms_of(kind: Kind, text: str) -> list[str]:
+    # In conversation, stop words would be a third of all postings. Short documents can afford to be found by them.
+    return terms(text, keep_stop_words=kind is not Kind.SESSION)
+
+
+def _lock_shelf(tx: Transaction, kind: Kind) -> _Shelf:
+    return tx.one(
+        _Shelf,
+        """insert into search_shelves as shelf (kind) values (%s)
+           on conflict (workspace_id, kind) do update set passages = shelf.passages
+           returning next_number, open_block, open_block_passages""",
+        [kind.value],
+    )
+
+
+def _place(shelf: _Shelf, document_id: UUID, passages: int) -> _Document:
+    if shelf.open_block_passages >= BLOCK_PASSAGES:
+        shelf.open_block += 1
+        shelf.open_block_passages = 0
+    shelf.open_block_passages += passages
+    shelf.next_number += 1
+    return _Document(document_id, shelf.next_number, shelf.open_block)
+
+
+def _write(tx: Transaction, kind: Kind, shelf: _Shelf, additions: list[tuple[_Document, list[list[str]]]]) -> None:
+    batches: defaultdict[int, postings.Batch] = defaultdict(postings.Batch)
+    passages = words = 0
+    for document, added in additions:
+        for passage in added:
+            batches[document.block].add(document.number, document.passages, passage)
+            document.passages += 1
+            document.words += len(passage)
+            passages += 1
+            words += len(passage)
+    for block, batch in batches.items():
+        batch.write(tx, kind, block)
+    tx.execute(
+        """with documents as (
+               insert into search_documents (kind, id, number, block, passages, words)
+               select %(kind)s, * from unnest(
+                   %(id)s::uuid[], %(number)s::int[], %(block)s::int[], %(passages)s::int[], %(words)s::bigint[]
+               )
+               on conflict (workspace_id, kind, id) do update set passages = excluded.passages, words = excluded.words
+           ), shelf as (
+               update search_shelves
+               set next_number = %(next_number)s, open_block = %(open_block)s,
+                   open_block_passages = %(open_block_passages)s,
+                   passages = passages + %(added_passages)s, words = words + %(added_words)s
+               where kind = %(kind)s
+           )
+           select mark_due('embed', now())""",
+        {
+            "kind": kind.value,
+            "added_passages": passages,
+            "added_words": words,
+            **asdict(shelf),
+            **{field.name: [getattr(document, field.name) for document, _ in additions] for field in fields(_Document)},
+        },
+    )

@@ -1,0 +1,60 @@
+"""Scores of passages, as arrays. A passage's key is its document's number, then its position."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from afterwit.search.postings import POSITION_BITS
+
+Keys = NDArray[np.int64]
+Values = NDArray[np.float64]
+
+
+class Scores(NamedTuple):
+    keys: Keys
+    """Ascending, without repeats."""
+    values: Values
+
+    @classmethod
+    def combine(cls, parts: Iterable[tuple[Keys, Values]], how: np.ufunc = np.add) -> Self:
+        """Merge scores in any order, joining those of one passage with `how`."""
+        keys, values = (np.concatenate(arrays) for arrays in zip(_NONE, *parts, strict=True))
+        order = np.argsort(keys, kind="stable")
+        keys = keys[order]
+        starts = run_starts(keys)
+        return cls(keys[starts], how.reduceat(values[order], starts))
+
+    def at(self, keys: Keys) -> Values:
+        """The score of each of these passages, or zero."""
+        if not self.keys.size:
+            return np.zeros(keys.shape)
+        places = np.searchsorted(self.keys, keys).clip(max=self.keys.size - 1)
+        return np.where(self.keys[places] == keys, self.values[places], 0.0)
+
+    def within(self, numbers: Iterable[int]) -> "Scores":
+        kept = np.isin(self.keys >> POSITION_BITS, np.fromiter(numbers, np.int64))
+        return Scores(self.keys[kept], self.values[kept])
+
+    def by_document(self, how: np.ufunc = np.maximum) -> "Scores":
+        """One score for each document, keyed by its number."""
+        numbers = self.keys >> POSITION_BITS
+        starts = run_starts(numbers)
+        return Scores(numbers[starts], how.reduceat(self.values, starts))
+
+    def scaled(self, best: float) -> "Scores":
+        return Scores(self.keys, self.values * (best / (self.values.max(initial=0) or 1)))
+
+    def best(self, count: int) -> Keys:
+        """The keys of the highest scores, highest first. Of equals, the latest indexed comes first."""
+        floor = np.partition(self.values, -count)[-count] if count < self.values.size else -np.inf
+        kept = np.flatnonzero(self.values >= floor)
+        return self.keys[kept[np.argsort(self.values[kept], kind="stable")[::-1][:count]]]
+
+
+_NONE = (np.empty(0, np.int64), np.empty(0))
+
+
+def run_starts(ordered: Keys) -> Keys:
+    return np.flatnonzero(np.diff(ordered, prepend=-1))
