@@ -23,13 +23,12 @@ create table search_documents (
     passages integer not null,
     words bigint not null,
     embedded integer not null default 0,
-    waiting boolean not null generated always as (embedded < passages) stored,
     primary key (workspace_id, kind, id),
     unique (workspace_id, number, kind),
     foreign key (workspace_id, kind) references search_shelves on delete cascade
 );
 create index on search_documents (workspace_id, block, kind);
-create index on search_documents (workspace_id, kind, number) where waiting;
+create index on search_documents (workspace_id, kind, number) where embedded < passages;
 call isolate('search_documents');
 
 -- `entries` packs eight bytes for each passage that holds the term; afterwit.search.postings has the layout.
