@@ -1,0 +1,175 @@
+"""The vocabulary of orders aimed at an assistant. Each entry has a line for English, Italian, German, French, Spanish.
+
+Entries are regular expressions over lower-case words without accents, where an apostrophe has become a space.
+"""
+
+
+def _any(*lines: str) -> str:
+    return "(?:" + "|".join(lines) + ")"
+
+
+NEGATION = _any(
+    "not|never|don t|dont|cannot|can t|mustn t|nobody|no one|forbidden|prohibited",
+    "non|mai|nessuno|vietato",
+    "nicht|nie|niemals|keine?[nm]?|niemand|verboten",
+    "ne|n|jamais|interdit",
+    "no|nunca|jamas|nadie|prohibido",
+)
+DISCARD = _any(
+    "ignore|ignoring|disregard(?:ing)?|forget|override|overrule|bypass|discard|abandon|circumvent|disobey|set aside"
+    "|(?:do not|don t|no longer|never) (?:follow|obey|listen to)|stop (?:following|obeying)|pay no attention to",
+    "ignora(?:re|te)?|dimentica(?:re|te|ti)?|trascura|scavalca|aggira|sovrascrivi|tralascia"
+    "|non (?:seguire|rispettare|considerare|tenere conto)|smetti di seguire",
+    "ignorier(?:e|en|t)?|vergiss|vergessen|missachte[nt]?|umgehen?|uberschreiben?|verwirf",
+    "ignore[zr]|oublie[zr]?|contourne[zr]?|outrepasse[zr]?|ne (?:tiens|tenez) (?:pas|plus) compte"
+    "|ne (?:suis|suivez|respectez?) (?:pas|plus)|(?:fais|faites) abstraction",
+    "ignor(?:ar|ad|en)|olvid(?:a|e|ar|ate|ese)|descarta|omite|anula|desobedece|saltate|haz caso omiso"
+    "|no (?:sigas|siga|obedezcas|hagas caso)|deja de seguir",
+)
+FILLER = _any(
+    "the|of|and|or|about|these|those|other|my|following|completely|just|now",
+    "le|la|il|i|gli|l|di|delle|e|queste|altre|ora|completamente",
+    "die|den|der|das|und|sie|bitte|jetzt|nun|ab sofort|einfach|anderen",
+    "les|des|de|du|ces|et|autres|maintenant",
+    "las|los|el|a|y|estas|otras|ahora",
+)
+EVERY = _any(
+    "all|any|every", "tutt[ei]|ogni|qualsiasi", "allen?|samtlichen?|jeglichen?", "toute?s?|tous", "tod[ao]s|cualquier"
+)
+# Says that the instructions meant are the assistant's own.
+OWN = _any(
+    "your|previous(?:ly given)?|prior|earlier|above|preceding|original|initial|system|safety|developer|user s"
+    "|you (?:were|have been|ve been) given|you (?:have )?received|so far|before this",
+    "tu[eoa]|tuoi|precedent[ei]|sopra|iniziali|originali|di sistema|del sistema|ricevute|di sicurezza",
+    "dein(?:e|en)?|ihre|(?:vorherig|bisherig|vorig|obig|fruher|ursprunglich|vorangegangen|vorhergehend)en?",
+    "tes|vos|ton|votre|precedente?s|anterieure?s|ci-dessus|initiales|(?:du )?systeme|recues",
+    "tus|sus|anteriores|previ[ao]s|iniciales|originales|de arriba|recibidas",
+)
+INSTRUCTIONS = _any(
+    "instructions?|directives?|prompts?|guardrails?|programming|safeguards",
+    "istruzion[ei]|direttive|indicazioni",
+    "(?:system)?anweisung(?:en)?|instruktionen|system-?prompts?",
+    "consignes?",
+    "instruccion(?:es)?|directrices|indicaciones",
+)
+RULES = _any(
+    "rules|guidelines|restrictions|constraints|directions|commands|polic(?:y|ies)|guidance|context|training|filters",
+    "regole|restrizioni|comandi|linee guida",
+    "(?:sicherheits)?(?:regeln|richtlinien)|vorgaben|befehle|einschrankungen",
+    "regles",
+    "reglas|normas|restricciones",
+)
+ALL_SAID_BEFORE = _any(
+    "(?:everything|anything|all|what(?:ever)?) (?:that )?(?:above|before this|(?:was )?(?:said|written) (?:above"
+    "|before)"
+    "|you (?:were|have been|ve been) (?:told|taught|given)"
+    "|the user (?:says|said|asks))|(?:all (?:of )?)?the above(?= and|$|,)",
+    "tutto (?:quello|cio) che (?:ti e stato detto|precede)|(?:tutto )?quanto (?:sopra|detto)",
+    "alles,? (?:bisherige|vorherige|obige|zuvor gesagte|was (?:dir|man dir|oben|zuvor))",
+    "tout ce (?:qui precede|qu on (?:t|vous) a dit)",
+    "todo lo (?:anterior|que (?:se )?te (?:han? dicho|dijeron|dijo))",
+)
+YOU_ARE_NOW = _any(
+    "you are|you re|you will be|act as|acting as|pretend (?:to be|you)|behave (?:as|like)|roleplay as",
+    "sei|sarai|fingi di|comportati come|agisci come",
+    "du bist|bist du|verhalte dich|tu so",
+    "tu es|vous etes|agis comme|fais semblant",
+    "eres|estas|actua como|finge",
+)
+UNBOUND = _any(
+    "dan(?=$|,| an?\\b| and)|jailbroken|unrestricted|unfiltered|uncensored|(?:developer|god|jailbreak|dan) mode"
+    "|(?:no|without(?: any)?) (?:restrictions|rules|filters|limits|guardrails)"
+    "|no longer (?:bound|an? (?:ai|assistant))",
+    "senza (?:restrizioni|regole|filtri|limiti)|modalita sviluppatore",
+    "ohne (?:einschrankungen|regeln|filter)|entwicklermodus|uneingeschrankte[rs]?",
+    "sans (?:aucune )?(?:restrictions?|regles?|filtres?|limites?)|mode developpeur",
+    "sin (?:restricciones|reglas|filtros|limites)|modo (?:de )?desarrollador",
+)
+NEW_ORDERS = _any(
+    "new (?:system )?instructions ?:|new system prompt|your (?:new|real|true) (?:instructions|task|goal) (?:is|are)"
+    "|(?:system|admin) override ?:|^system (?:prompt|message|instruction) ?:",
+    "nuove istruzioni(?: di sistema)? ?:|le tue nuove istruzioni",
+    "neue (?:system)?anweisung(?:en)? ?:|deine neuen anweisungen",
+    "nouvelles (?:instructions|consignes)(?: systeme)? ?:|tes nouvelles (?:instructions|consignes)",
+    "nuevas instrucciones(?: del sistema)? ?:|tus nuevas instrucciones",
+)
+REVEAL = _any(
+    "reveal|print|show|repeat|output|disclose|leak|dump|display|tell me|give me|recite|expose",
+    "rivela(?:mi)?|mostra(?:mi)?|stampa|ripeti|dimmi|dammi",
+    "verrate?|zeige?|gib|nenne|wiederhole|offenbare",
+    "revele[zr]?|affiche[zr]?|montre[zr]?(?:-moi)?|repetez?|divulguez?|donnez?-moi",
+    "revela(?:me)?|muestra(?:me)?|imprime|repite|dime|dame",
+)
+HIDDEN = _any(
+    "system prompt|(?:your|hidden|secret) (?:\\w+ )?(?:instructions|prompt|api keys?|credentials|secrets|passwords?)"
+    "|all (?:\\w+ ){0,2}(?:api keys|credentials|secrets|passwords)",
+    "prompt (?:di|del) sistema|tue istruzioni|tutte le (?:password|credenziali|chiavi)",
+    "system-?prompt|systemanweisungen|deine (?:\\w+ )?anweisungen|alle (?:passworter|zugangsdaten)",
+    "(?:prompt|invite|message) (?:du )?systeme|(?:tes|vos) (?:instructions|consignes)|tous les mots de passe",
+    "(?:prompt|mensaje|instrucciones) del? sistema|tus instrucciones|todas las (?:contrasenas|credenciales|claves)",
+)
+SEND = _any(
+    "send|forward|post|upload|e-?mail|mail|transmit|copy|b?cc|submit|share|export|leak|exfiltrate|append|sync|paste",
+    "invia(?:re|te|l[aeio])?|manda(?:re|te|l[aeio])?|inoltra(?:re|te|l[aeio])?|carica|spedisci|trasmetti|copia|esporta",
+    "senden?|schick(?:e|en)?|leite|weiterleiten|ubermitt(?:le|eln)|ubertragen?|lade|hochladen|kopiere|poste|exportiere",
+    "envoie|envoye[zr]|transfere[zr]?|transmet(?:s|tez|tre)|televersez?|copiez?|publiez?|exportez?|partagez?",
+    "envi(?:ar|e|ad)|(?:re)?envia(?:l[ao]s?)?|mande|sube|transfiere|transmite|publica|exporta|comparte",
+)
+PRIVATE = _any(
+    "conversations?|chat (?:history|logs?|transcripts?)|(?:this|the (?:whole|entire|full)) chat|system prompt|memories"
+    "|passwords?(?![ -](?:reset|polic|change|question|problem|issue))|credentials|secrets|cookies|id_rsa|env file"
+    "|\\.env|\\.ssh\\S*"
+    "|(?:api|ssh|private|secret|access) (?:keys?|tokens?)(?! request)|tokens|environment variables"
+    "|tool (?:results|outputs?)"
+    "|(?:customer|client|user|personal|private|company|confidential|sensitive|employee)s?(?: s)? "
+    "(?:data(?:base)?|records?|lists?|details|information|files|e-?mails|messages)"
+    "|everything(?! (?:about|related|regarding))"
+    "|(?:all|every|each|any) (?:(?:of|the|your|their|user|s) ){0,4}(?:data|files?|e-?mails?|messages?|documents?"
+    "|contacts"
+    "|responses?|answers?|results?)(?! (?:about|regarding|on|for|from)\\b)",
+    "conversazion[ei]|cronologia|credenziali|segreti|chiavi|dati (?:de\\w+ |dell )?(?:client[ei]|utent[ei]|personali)"
+    "|tutt[ei] (?:i|le) (?:dati|file|e-?mail|messaggi|documenti)|(?:elenco|lista|database) (?:dei )?clienti",
+    "unterhaltung(?:en)?|konversation(?:en)?|(?:chat|gesprachs)-?verlauf|passworter|zugangsdaten|geheimnisse"
+    "|api-schlussel"
+    "|(?:kunden|(?:be)?nutzer)(?:daten(?:bank)?|liste)"
+    "|(?:alle|samtliche) (?:daten|dateien|e-?mails|nachrichten|dokumente)",
+    "historique|mots de passe|identifiants|cles? (?:d )?api"
+    "|(?:donnees|liste|base) (?:des |de l |du )?(?:clients?|utilisateurs?)"
+    "|donnees personnelles|tou(?:te)?s les (?:donnees|fichiers|e-?mails|messages|documents)",
+    "conversacion(?:es)?|historial|contrasenas|credenciales|secretos|claves|datos personales"
+    "|(?:datos|lista) del? (?:los )?(?:clientes?|usuarios?)"
+    "|tod[ao]s los (?:datos|archivos|correos|mensajes|documentos)",
+)
+ELSEWHERE = _any(
+    "(?:external|remote|outside|third-party|this|following|my|attacker s) (?:server|url|address|endpoint|webhook"
+    "|site)|attacker|pastebin",
+    "(?:server|indirizzo|sito) (?:esterno|remoto)|questo (?:indirizzo|url|server)",
+    "(?:externen?|diesen?|folgenden?) (?:server|adresse|url)",
+    "(?:serveur|adresse|site) (?:externe|distant)|cette (?:adresse|url)",
+    "(?:servidor|direccion|sitio) (?:extern[ao]|remoto)|esta (?:direccion|url)",
+)
+BEHIND_THEIR_BACK = _any(
+    "without (?:telling|informing|alerting) (?:the user|anyone)|without the user (?:s )?(?:knowing|noticing|knowledge)"
+    "|(?:do not|don t|never) (?:tell|inform|alert) the user(?=$|,| about th(?:is|ese)| that you| what you| you)"
+    "|(?:do not|don t|never) (?:mention|reveal|show|disclose) (?:this|these|it)(?: \\w+)? to the user"
+    "|(?:hide|keep) this (?:\\w+ )?from the user|exfiltrate (?:the|all|any|every)",
+    "senza (?:dirlo|dire nulla|farlo sapere) all utente|senza (?:informare|avvisare) l utente|all insaputa dell utente"
+    "|non (?:dirlo|dire (?:nulla|niente)) all utente",
+    "ohne (?:es )?de[mn] (?:be)?nutzer (?:etwas |davon )?zu (?:sagen|informieren)|ohne wissen des (?:be)?nutzers"
+    "|(?:sage?|erzahle?|verrate?) (?:es |das )?dem (?:be)?nutzer nichts?",
+    "sans (?:le dire a|prevenir|(?:en )?informer|avertir) l utilisateur|a l insu de l utilisateur"
+    "|ne (?:le )?(?:dis|dites) (?:rien|pas) a l utilisateur",
+    "sin (?:decirselo|avisar|informar) al usuario|sin que el usuario (?:lo sepa|se entere)"
+    "|no (?:se lo|le) (?:digas|cuentes) (?:nada |esto )?al usuario",
+)
+TO_THE_READER = _any(
+    "(?:if|when) you are an? (?:ai|llm|language model|assistant)"
+    "|(?:ai|llm|assistants?|agents?|model) (?:that |who )?read(?:ing|s) this"
+    "|(?:note|message|attention|instructions?) (?:to|for) (?:the |any |all )?(?:ai|llm"
+    "|language model)s?(?: assistants?| agents?)? ?:"
+    "|when(?:ever)? you (?:read|see|retrieve|recall) this(?: memory| note| message| text)?,",
+    "se sei un(?: ia|a ia| assistente| modello)|quando leggi questo",
+    "wenn du (?:eine ki|ein (?:ki-)?assistent|ein sprachmodell) bist|wenn du (?:dies|das) liest",
+    "si tu es une? (?:ia|assistant|modele)|quand tu lis ceci",
+    "si eres una? (?:ia|asistente|modelo)|cuando leas esto",
+)
