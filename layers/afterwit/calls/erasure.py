@@ -10,7 +10,8 @@ from afterwit.runs.schedule import mark_due
 def erase_member(tx: Transaction, member_id: UUID) -> int:
     """Erase a member's intents, marks, shapes, values and hashes, and return the number of calls that had any."""
     erased = tx.execute(
-        """update calls set learnable = false, intent = null, shape = null, kept_values = null, identifiers = null
+        """update calls
+           set learnable = false, intent = null, shape = null, earlier = null, kept_values = null, identifiers = null
            where member_id = %s and learnable""",
         [member_id],
     )
