@@ -123,7 +123,7 @@ def _write(tx: Transaction, kind: Kind, shelf: _Shelf, additions: list[tuple[_Do
                    passages = passages + %(added_passages)s, words = words + %(added_words)s
                where kind = %(kind)s
            )
-           select mark_due('embed', now())""",
+           select mark_due('embed')""",
         {
             "kind": kind.value,
             "added_passages": passages,

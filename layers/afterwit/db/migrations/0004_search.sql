@@ -24,11 +24,11 @@ create table search_documents (
     words bigint not null,
     embedded integer not null default 0,
     primary key (workspace_id, kind, id),
-    unique (workspace_id, number, kind),
+    unique (number, kind, workspace_id),
     foreign key (workspace_id, kind) references search_shelves on delete cascade
 );
-create index on search_documents (workspace_id, block, kind);
-create index on search_documents (workspace_id, kind, number) where embedded < passages;
+create index on search_documents (block, kind, workspace_id);
+create index on search_documents (workspace_id) where embedded < passages;
 call isolate('search_documents');
 
 -- `entries` packs eight bytes for each passage that holds the term; afterwit.search.postings has the layout.
@@ -123,7 +123,7 @@ end $$;
 create procedure searchable_in_passages(documents regclass, kind text, passages text) language plpgsql as $$
 begin
     execute format('create view %I with (security_invoker) as %s', kind || '_passages', passages);
-    execute format('grant select on %I to public', kind || '_passages');
+    execute format('grant select on %I to afterwit_app', kind || '_passages');
     execute format(
         'create trigger unindex after delete on %s referencing old table as deleted '
         'for each statement execute function unindex_deleted(%L)', documents, kind

@@ -1,0 +1,88 @@
+"""Sessions, and who may see them."""
+
+import hashlib
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import BaseModel, StringConstraints
+
+from afterwit.db.paging import Page, PageRequest, fetch_page
+from afterwit.db.transaction import Transaction
+from afterwit.errors import NotFound
+from afterwit.tenancy.callers import Caller
+
+MAX_LABEL_LENGTH = 500
+Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_LABEL_LENGTH)]
+
+VISIBLE = "(owner_id is null or owner_id = %(member_id)s)"
+
+
+class Scope(StrEnum):
+    PERSONAL = "personal"
+    WORKSPACE = "workspace"
+
+
+class Session(BaseModel):
+    id: UUID
+    client_id: str
+    member_id: UUID | None
+    """Who uploaded it."""
+    owner_id: UUID | None
+    """The only member who may see it, or None if it is workspace-wide."""
+    scope: Scope
+    project: str | None
+    agent: str | None
+    category: str | None
+    message_count: int
+    signals: dict[str, int]
+    density: float
+    started_at: datetime | None
+    ended_at: datetime | None
+    forgotten_at: datetime | None
+    created_at: datetime
+    updated_at: datetime
+
+
+class Labels(BaseModel):
+    """Narrows sessions, or the units cut from them. A category takes in its children: `bug` has `bug/fix`."""
+
+    project: Label | None = None
+    agent: Label | None = None
+    category: Label | None = None
+
+    def conditions(self) -> list[str]:
+        """SQL over columns, and named parameters, of these fields' names."""
+        every = {
+            "project": "project = %(project)s",
+            "agent": "agent = %(agent)s",
+            "category": "starts_with(category || '/', lower(%(category)s) || '/')",
+        }
+        return [condition for name, condition in every.items() if getattr(self, name)]
+
+
+def digest(client_id: str) -> bytes:
+    """Stands for a client's id in an index, which a long id would not fit, and in a tombstone."""
+    return hashlib.sha256(client_id.encode()).digest()
+
+
+def find(tx: Transaction, caller: Caller, client_id: str) -> Session:
+    """The caller's own session of that id, or else a workspace-wide one. It may be forgotten."""
+    session = tx.maybe(
+        Session,
+        f"""select * from sessions where client_digest = %(digest)s and {VISIBLE}
+            order by member_id is not distinct from %(member_id)s desc, created_at limit 1""",
+        {"digest": digest(client_id), "member_id": caller.member_id},
+    )
+    if session is None:
+        raise NotFound("There is no such session.")
+    return session
+
+
+def list_visible(
+    tx: Transaction, caller: Caller, labels: Labels, page: PageRequest, *, with_forgotten: bool = False
+) -> Page[Session]:
+    conditions = [VISIBLE, *labels.conditions(), *([] if with_forgotten else ["forgotten_at is null"])]
+    params: dict[str, Any] = {"member_id": caller.member_id, **labels.model_dump()}
+    return fetch_page(tx, Session, f"select * from sessions where {' and '.join(conditions)}", params, page)

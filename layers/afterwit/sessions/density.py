@@ -1,0 +1,48 @@
+"""How much a session is likely to have in it that is worth keeping, from 0 to 1."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from afterwit.sessions import tool_calls
+from afterwit.sessions.tool_calls import ToolCall
+
+# What each signal can reach alone, and the count that takes it two thirds of the way there.
+_SIGNALS = {
+    "characters": (0.7, 1800),
+    "decisions": (0.6, 2),
+    "errors": (0.4, 3),
+    "tool_calls": (0.4, 6),
+    "file_writes": (0.5, 2),
+    "git_operations": (0.4, 1.5),
+}
+
+_DECISION = re.compile(
+    r"\b(?:decid|decis|décid|décis|entschied|entscheid|beschlossen|chose|agreed|settled on|opted|root cause|trade-?off"
+    r"|go(?:ing)? with|went with|instead of|switch(?:ed)? to|from now on|(?:we will|we'll|let's|we should) use)"
+)
+_ERROR = re.compile(r"\b(?:error|erreur|fehler|exception|traceback|fail(?:s|ed|ure|ing)|crash|bugs?\b|fix(?:e[ds])?\b)")
+_WRITING_TOOL = re.compile(r"write|edit|patch|create_?file|str_replace", re.IGNORECASE)
+_GIT = re.compile(r"\bgit[ _](?:add|commit|push|pull|merge|rebase|checkout|switch|branch|tag|revert|cherry)|\bgh pr\b")
+
+
+def count_signals(content: str, calls: Sequence[ToolCall]) -> Counter[str]:
+    """One message's part. Parts add up, so a session scores the same however its upload was cut."""
+    text = content.lower()
+    return Counter(
+        characters=len(content),
+        decisions=int(bool(_DECISION.search(text))),
+        errors=bool(_ERROR.search(text)) + sum(map(tool_calls.has_failed, calls)),
+        tool_calls=len(calls),
+        file_writes=sum(bool(_WRITING_TOOL.search(tool_calls.name_of(call))) for call in calls),
+        git_operations=sum(bool(_GIT.search(tool_calls.summarise(call))) for call in calls),
+    )
+
+
+def score(signals: Mapping[str, int]) -> float:
+    """Each signal closes part of the gap to 1, so none is needed and more never lowers the score."""
+    gap = math.prod(
+        1 - reach * (1 - math.exp(-signals.get(name, 0) / scale)) for name, (reach, scale) in _SIGNALS.items()
+    )
+    return round(1 - gap, 4)

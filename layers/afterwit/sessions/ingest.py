@@ -1,0 +1,127 @@
+"""Stores an upload. Sending one again is harmless: only messages with a new id are added."""
+
+import json
+from collections import Counter
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from afterwit.db.transaction import Transaction
+from afterwit.errors import Conflict, Invalid, TooLarge
+from afterwit.runs import kinds, schedule
+from afterwit.search import index
+from afterwit.search.kinds import Kind
+from afterwit.sessions import density, tool_calls
+from afterwit.sessions.catalogue import Scope, Session, digest
+from afterwit.sessions.uploads import NewMessage, Upload
+from afterwit.tenancy.callers import Caller, Role
+from afterwit.text.redaction import redact_secrets
+
+MAX_SESSION_MESSAGES = 65_000
+"""A posting has sixteen bits for a message's position."""
+
+
+class Ingested(NamedTuple):
+    session: Session
+    added: int
+
+
+def ingest(tx: Transaction, caller: Caller, upload: Upload) -> Ingested:
+    session = _lock_session(tx, caller, upload)
+    new = _new_messages(tx, session, upload.messages)
+    if not new:
+        return Ingested(session, 0)
+    if session.message_count + len(new) > MAX_SESSION_MESSAGES:
+        raise TooLarge(f"A session can have at most {MAX_SESSION_MESSAGES:,} messages. Go on under a new id.")
+
+    rows = [_row(message, position) for position, message in enumerate(new, session.message_count)]
+    texts = tx.column(
+        """insert into messages (session_id, position, client_id, role, speaker, content, tool_calls, tool_summary, said_at)
+           select %s, * from json_to_recordset(%s::json) as (
+               position int, client_id text, role text, speaker text, content text,
+               tool_calls jsonb, tool_summary text, said_at timestamptz
+           )
+           returning message_text(speaker, content, tool_summary)""",
+        [session.id, json.dumps(rows, ensure_ascii=False)],
+    )
+    session = _count_in(tx, session, new, rows)
+    index.extend(tx, Kind.SESSION, session.id, texts)
+    schedule.mark_due(tx, kinds.Kind.DISTIL_SESSIONS)
+    return Ingested(session, len(new))
+
+
+def _lock_session(tx: Transaction, caller: Caller, upload: Upload) -> Session:
+    scope = upload.scope or Scope.PERSONAL
+    params = {
+        "client_id": upload.id,
+        "digest": digest(upload.id),
+        "member_id": caller.member_id,
+        "owner_id": caller.member_id if scope is Scope.PERSONAL else None,
+        "scope": scope,
+        "project": _redacted(upload.project),
+        "agent": _redacted(upload.agent),
+        "category": _redacted(upload.category and upload.category.lower()),
+    }
+    session = tx.one(
+        Session,
+        """insert into sessions as old (client_id, client_digest, member_id, owner_id, scope, project, agent, category)
+           values (%(client_id)s, %(digest)s, %(member_id)s, %(owner_id)s, %(scope)s, %(project)s, %(agent)s, %(category)s)
+           on conflict (client_digest, member_id, workspace_id) do update
+           set project = coalesce(excluded.project, old.project), agent = coalesce(excluded.agent, old.agent),
+               category = coalesce(excluded.category, old.category)
+           returning *""",
+        params,
+    )
+    if Scope.WORKSPACE in (scope, session.scope):
+        caller.require(Role.EDITOR)
+    if upload.scope not in (None, session.scope):
+        raise Conflict(f"This session's scope is {session.scope}, and cannot change. Upload it under a new id.")
+    # Checked after the insert, which waits for an erasure that is under way.
+    if tx.value(
+        "select true from session_tombstones where member_id = %(member_id)s and client_digest = %(digest)s", params
+    ):
+        raise Conflict("This session was forgotten for good, and cannot be uploaded again.")
+    return session
+
+
+def _new_messages(tx: Transaction, session: Session, messages: list[NewMessage]) -> list[NewMessage]:
+    by_id: dict[str, NewMessage] = {}
+    for message in messages:
+        if by_id.setdefault(message.id, message) != message:
+            raise Invalid(f"messages: two different messages have the id {message.id[:80]!r}.")
+    if session.message_count:
+        known = "select client_id from messages where session_id = %s and client_id in (select unnest(%b::text[]))"
+        for client_id in tx.column(known, [session.id, list(by_id)]):
+            del by_id[client_id]
+    return list(by_id.values())
+
+
+def _row(message: NewMessage, position: int) -> dict[str, Any]:
+    calls = [tool_calls.prepare(call) for call in message.tool_calls or ()]
+    return {
+        "position": position,
+        "client_id": message.id,
+        "role": message.role,
+        "speaker": _redacted(message.speaker),
+        "content": redact_secrets(message.content),
+        "tool_calls": calls,
+        "tool_summary": "\n".join(map(tool_calls.summarise, calls)) or None,
+        "said_at": message.timestamp and message.timestamp.isoformat(),
+    }
+
+
+def _count_in(tx: Transaction, session: Session, new: list[NewMessage], rows: list[dict[str, Any]]) -> Session:
+    signals = Counter(session.signals)
+    for row in rows:
+        signals.update(density.count_signals(row["content"], row["tool_calls"]))
+    times = [message.timestamp for message in new if message.timestamp] or [datetime.now(UTC)]
+    return tx.one(
+        Session,
+        """update sessions set message_count = message_count + %s, signals = %s, density = %s,
+               started_at = least(started_at, %s), ended_at = greatest(ended_at, %s), updated_at = clock_timestamp()
+           where id = %s returning *""",
+        [len(new), dict(signals), density.score(signals), min(times), max(times), session.id],
+    )
+
+
+def _redacted(label: str | None) -> str | None:
+    return redact_secrets(label) if label else None

@@ -1,0 +1,25 @@
+"""Hides and erases sessions. `knowledge` decides who may, and deals with the units that were cut from them."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from afterwit.db.transaction import Transaction
+
+
+def hide(tx: Transaction, ids: Sequence[UUID]) -> None:
+    tx.execute("update sessions set forgotten_at = now() where id = any(%s) and forgotten_at is null", [list(ids)])
+
+
+def restore(tx: Transaction, ids: Sequence[UUID]) -> None:
+    tx.execute("update sessions set forgotten_at = null where id = any(%s)", [list(ids)])
+
+
+def erase(tx: Transaction, ids: Sequence[UUID]) -> None:
+    """Delete the sessions with their messages, postings and vectors, and refuse them from now on."""
+    tx.execute(
+        """with erased as (delete from sessions where id = any(%s) returning member_id, client_digest)
+           insert into session_tombstones (member_id, client_digest)
+           select * from erased where member_id is not null
+           on conflict do nothing""",
+        [list(ids)],
+    )

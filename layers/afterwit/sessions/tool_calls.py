@@ -1,0 +1,64 @@
+"""The tool calls of an uploaded message. Agents write them in several shapes, so they are kept as free JSON."""
+
+import json
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from afterwit.errors import TooLarge
+from afterwit.text.redaction import find_secret, redact_secrets
+
+MAX_DEPTH = 64
+MAX_SUMMARY_LENGTH = 500
+"""Of one call. Paths and commands fit, and a written file's body does not drown the conversation."""
+
+ToolCall = dict[str, Any]
+
+
+def prepare(call: ToolCall) -> ToolCall:
+    """Redact a call, with OpenAI's `function` wrapper taken off."""
+    if isinstance(function := call.get("function"), dict):
+        call = {key: value for key, value in call.items() if key != "function"} | function
+    return {redact_secrets(key): _redact(value, key, 1) for key, value in call.items()}
+
+
+def name_of(call: ToolCall) -> str:
+    return str(call.get("name") or call.get("tool") or "")
+
+
+def has_failed(call: ToolCall) -> bool:
+    return call.get("ok") is False or call.get("success") is False or bool(call.get("error") or call.get("is_error"))
+
+
+def summarise(call: ToolCall) -> str:
+    """The call as one line: its name, its error, and the text of its arguments."""
+    parts = [name_of(call), *_strings(call.get("error")), *_strings(call.get("arguments") or call.get("input"))]
+    return " ".join(" ".join(part[:MAX_SUMMARY_LENGTH] for part in parts).split())[:MAX_SUMMARY_LENGTH]
+
+
+def _redact(value: Any, key: str, depth: int) -> Any:
+    if depth > MAX_DEPTH:
+        raise TooLarge(f"A tool call can nest at most {MAX_DEPTH} levels deep.")
+    if isinstance(value, dict):
+        return {redact_secrets(name): _redact(item, name, depth + 1) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_redact(item, key, depth + 1) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    if not isinstance(value, str):
+        return value
+    # A password has no shape of its own: only its key gives it away.
+    text = redact_secrets(value)
+    return "[secret]" if text == value and _is_secret_under(key, value) else text
+
+
+def _is_secret_under(key: str, value: str) -> bool:
+    return find_secret(json.dumps({key[-40:]: value[:200]}, ensure_ascii=False)) is not None
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
