@@ -1,0 +1,80 @@
+"""Entities: creating them from names, and reading the ones that a caller may see."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from afterwit.db.transaction import Transaction
+from afterwit.graph.names import canonical_id, identifier_words, label_of
+from afterwit.graph.nodes import Reach
+
+DEFAULT_TYPE = "concept"
+
+SELECT_ENTITIES = """
+    select id, label, type, array(
+        select alias.label from entities alias
+        where alias.canonical_id = entities.id and alias.id <> entities.id order by alias.id
+    ) as aliases
+    from entities
+"""
+
+
+class Entity(BaseModel):
+    id: str
+    label: str
+    type: str
+    aliases: list[str]
+
+
+class Name(NamedTuple):
+    label: str
+    type: str = DEFAULT_TYPE
+
+
+def lock(tx: Transaction) -> None:
+    """Wait for this workspace's other writers of the graph."""
+    tx.execute("select lock_graph(current_workspace())")
+
+
+def ensure(tx: Transaction, names: Iterable[Name]) -> list[str]:
+    """Create what is new, and give each name's id, in order. The first label stays; a type replaces only the default.
+
+    Link to each id in the same transaction: an entity is removed when its last edge is.
+    """
+    named = [(canonical_id(name.label), name) for name in names]
+    first = dict(reversed(named))
+    lock(tx)
+    tx.execute(
+        """
+        insert into entities (id, canonical_id, label, type)
+        select id, id, label, type from unnest(%s::text[], %s::text[], %s::text[]) as new (id, label, type)
+        on conflict (workspace_id, id) do update set type = excluded.type
+            where entities.type = %s and excluded.type <> entities.type
+        """,
+        [list(first), [label_of(n.label) for n in first.values()], [n.type for n in first.values()], DEFAULT_TYPE],
+    )
+    return [entity_id for entity_id, _ in named]
+
+
+def get_many(tx: Transaction, ids: Sequence[str]) -> list[Entity]:
+    """Entities by id, with no check of access: for ids that came from edges which the caller may see."""
+    return tx.all(Entity, f"{SELECT_ENTITIES} where id = any(%s) order by array_position(%s, id)", [[*ids], [*ids]])
+
+
+def find(tx: Transaction, reach: Reach, name: str) -> Entity | None:
+    """The visible entity that a name, an alias or an id stands for."""
+    spellings = [canonical_id(name), canonical_id(" ".join(identifier_words(name)) or name)]
+    return next(iter(find_ids(tx, reach, spellings)), None)
+
+
+def find_ids(tx: Transaction, reach: Reach, ids: Sequence[str]) -> list[Entity]:
+    """The visible entities that these ids stand for, aliases resolved, in the order of the ids."""
+    found = tx.column(
+        f"""
+        select canonical_id from entities where id = any(%(ids)s) and {reach.sees_entity("entities.canonical_id")}
+        order by array_position(%(ids)s, id)
+        """,
+        {**reach.params, "ids": [*ids]},
+    )
+    return get_many(tx, found) if found else []
