@@ -1,0 +1,1 @@
+"""The AWS side of the platform seam."""
