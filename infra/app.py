@@ -1,0 +1,41 @@
+"""The entry point of `cdk synth` and `cdk deploy`."""
+
+import json
+from typing import Any
+
+from aws_cdk import App, Validations
+from cdk_nag import AwsSolutionsChecks
+from pydantic import ValidationError
+
+from infra import bundle
+from infra.config import Config
+from infra.stack import AfterwitStack
+
+
+def create_app(outdir: str | None = None) -> App:
+    """An app with cdk.json's context, whose synthesis fails on any finding of the AwsSolutions pack."""
+    context = json.loads((bundle.ROOT / "cdk.json").read_text(encoding="utf-8-sig"))["context"]
+    app = App(context=context, outdir=outdir)
+    Validations.of(app).add_plugins(AwsSolutionsChecks(app, write_suppressions_to_cloud_formation=True))
+    return app
+
+
+def load_profile(profiles: dict[str, Any], name: str) -> Config:
+    if name not in profiles:
+        raise SystemExit(f"cdk.json has no profile {name!r}. It has: {', '.join(profiles)}.")
+    try:
+        return Config.model_validate(profiles[name])
+    except ValidationError as error:
+        problems = [f"  {'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()]
+        raise SystemExit("\n".join([f"The profile {name!r} in cdk.json is not valid:", *problems])) from None
+
+
+def main() -> None:
+    app = create_app()
+    config = load_profile(app.node.get_context("profiles"), app.node.get_context("profile"))
+    AfterwitStack(app, config, bundle.build(bundle.ROOT / "build/lambda", ca_bundle=config.database.ca_bundle))
+    app.synth()
+
+
+if __name__ == "__main__":
+    main()

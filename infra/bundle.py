@@ -1,0 +1,86 @@
+"""Builds the layer and the handlers' package for Lambda, without Docker."""
+
+import asyncio
+import hashlib
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import rattler
+import uv
+
+ROOT = Path(__file__).parent.parent
+PYTHON_VERSION = "3.14"
+MAX_UNZIPPED_BYTES = 250 * 1024 * 1024  # Lambda's limit for a function with its layers.
+CA_BUNDLE_NAME = "rds-ca.pem"
+
+
+@dataclass(frozen=True)
+class Bundle:
+    layer: Path
+    handlers: Path
+
+
+def build(directory: Path, *, processor: str = "aarch64", ca_bundle: Path | None = None) -> Bundle:
+    """Build into `directory`, where the dependencies are kept until their pins change."""
+    python = runtime_python(directory)
+    bundle = Bundle(directory / processor / "layer", directory / processor / "handlers")
+    shutil.rmtree(directory / processor, ignore_errors=True)
+
+    shutil.copytree(_dependencies(directory, processor, python), bundle.layer / "python")
+    _add_package(ROOT / "layers/afterwit", bundle.layer / "python", python, "/opt/python")
+    _add_package(ROOT / "functions/afterwit_functions", bundle.handlers, python, "/var/task")
+    if ca_bundle:
+        shutil.copy(ca_bundle, bundle.layer / CA_BUNDLE_NAME)
+
+    size = sum(path.stat().st_size for path in (directory / processor).rglob("*") if path.is_file())
+    if size > MAX_UNZIPPED_BYTES:
+        raise SystemExit(f"The bundle has {size:,} bytes, and Lambda takes {MAX_UNZIPPED_BYTES:,}.")
+    return bundle
+
+
+def runtime_python(directory: Path) -> Path:
+    """An interpreter of Lambda's version, since bytecode from any other is ignored."""
+    prefix = directory / f"python{PYTHON_VERSION}"
+
+    async def install() -> None:
+        machine = rattler.VirtualPackage.detect()
+        specs = [f"python={PYTHON_VERSION}", "python-gil"]
+        records = await rattler.solve(["conda-forge"], specs, virtual_packages=machine)
+        await rattler.install(records, prefix, show_progress=False)
+
+    if not (prefix / "bin/python").exists():
+        asyncio.run(install())
+    return prefix / "bin/python"
+
+
+def _dependencies(directory: Path, processor: str, python: Path) -> Path:
+    project, pins = ROOT / "pyproject.toml", ROOT / "requirements.txt"
+    digest = hashlib.sha256(project.read_bytes() + pins.read_bytes() + Path(__file__).read_bytes()).hexdigest()
+    finished = directory / f"dependencies-{processor}-{digest[:12]}"
+    if finished.exists():
+        return finished
+    with tempfile.TemporaryDirectory(dir=directory) as scratch:
+        target = Path(scratch) / "python"
+        # An older platform tag would quietly select an old psycopg.
+        platform = ["--python", str(python), "--python-platform", f"{processor}-manylinux_2_28"]
+        wanted = ["--requirements", str(project), "--extra", "aws", "--constraints", pins.as_uri()]
+        manner = ["--quiet", "--only-binary", ":all:", "--link-mode", "copy", "--target", str(target)]
+        subprocess.run([uv.find_uv_bin(), "pip", "install", *platform, *wanted, *manner], check=True)
+        for unused in [target / "bin", *target.glob("numpy/**/tests")]:
+            shutil.rmtree(unused)
+        _compile(target, python, "/opt/python")
+        return target.rename(finished)
+
+
+def _add_package(source: Path, parent: Path, python: Path, deployed_parent: str) -> None:
+    shutil.copytree(source, parent / source.name, ignore=shutil.ignore_patterns("__pycache__"))
+    _compile(parent / source.name, python, f"{deployed_parent}/{source.name}")
+
+
+def _compile(tree: Path, python: Path, deployed_at: str) -> None:
+    # Lambda's disk is read-only and a zip loses file times, so the bytecode must not be checked against them.
+    options = ["-q", "-j", "0", "--invalidation-mode", "unchecked-hash", "-d", deployed_at]
+    subprocess.run([python, "-I", "-m", "compileall", *options, tree], check=True)

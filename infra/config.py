@@ -1,0 +1,116 @@
+"""A profile from cdk.json, checked before anything is built."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, FilePath, IPvAnyNetwork, model_validator
+
+Capacity = Annotated[float, Field(ge=0, le=256, multiple_of=0.5)]
+HttpsUrl = Annotated[str, Field(pattern=r"^https://\S+$")]
+Schedule = Annotated[str, Field(pattern=r"^(rate\([1-9]\d* (minute|hour|day)s?\)|cron\((\S+ ){5}\S+\))$")]
+SubnetIds = Annotated[list[Annotated[str, Field(pattern=r"^subnet-[0-9a-f]+$")]], Field(min_length=2)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class ExistingVpc(_Section):
+    id: str = Field(pattern=r"^vpc-[0-9a-f]+$")
+    availability_zones: list[str]
+    function_subnet_ids: SubnetIds
+    database_subnet_ids: SubnetIds
+
+    @model_validator(mode="after")
+    def _one_subnet_in_each_zone(self) -> Self:
+        if not len(self.availability_zones) == len(self.function_subnet_ids) == len(self.database_subnet_ids):
+            raise ValueError("give one function subnet and one database subnet for each availability zone")
+        return self
+
+
+class NetworkConfig(_Section):
+    nat_gateways: Literal[1, 2] = 1
+    vpc: ExistingVpc | None = None
+    allowed_upstream_ranges: list[IPvAnyNetwork] = []
+
+
+class DatabaseConfig(_Section):
+    min_capacity: Capacity = 0.5
+    max_capacity: Annotated[Capacity, Field(ge=1)] = 4
+    readers: int = Field(0, ge=0, le=15)
+    backup_days: int = Field(7, ge=1, le=35)
+    proxy: bool = False
+    ca_bundle: FilePath | None = None
+    snapshot: str | None = None
+
+    @model_validator(mode="after")
+    def _capacities_are_possible(self) -> Self:
+        if self.min_capacity > self.max_capacity:
+            raise ValueError("min_capacity is above max_capacity")
+        if self.proxy and self.min_capacity == 0:
+            raise ValueError("RDS Proxy keeps the database awake, so min_capacity must be 0.5 or more")
+        return self
+
+
+class Domain(_Section):
+    name: str = Field(pattern=r"^([a-z0-9-]+\.)+[a-z0-9-]+$")
+    certificate_arn: str = Field(pattern=r"^arn:[a-z-]+:acm:")
+    hosted_zone_id: str | None = None
+
+
+class ApiConfig(_Section):
+    requests_per_second: int = Field(50, ge=1)
+    burst: int = Field(100, ge=1)
+    mcp_concurrency: int | None = Field(None, ge=1)
+    admin_concurrency: int | None = Field(None, ge=1)
+    allowed_origins: list[Annotated[str, Field(pattern=r"^https?://[^/\s]+$")]] = []
+    domain: Domain | None = None
+
+
+class JobsConfig(_Section):
+    concurrency: int = Field(2, ge=2, le=1000)  # The range that Lambda allows for a queue.
+    mine_errors: Schedule = "rate(15 minutes)"
+    consolidate: Schedule = "rate(1 hour)"
+    upkeep: Schedule = "rate(5 minutes)"
+
+
+class OpenAiModel(_Section):
+    provider: Literal["openai"]
+    name: str | None = None
+    embedding_name: str | None = None
+    base_url: HttpsUrl | None = None
+    key_secret_arn: str = Field(pattern=r"^arn:[a-z-]+:secretsmanager:[a-z0-9-]+:\d{12}:secret:\S+-\w{6}$")
+
+    @model_validator(mode="after")
+    def _names_a_model(self) -> Self:
+        if not (self.name or self.embedding_name):
+            raise ValueError("give name, embedding_name or both")
+        return self
+
+
+class BedrockModel(_Section):
+    provider: Literal["bedrock"]
+    name: str = Field(pattern=r"^[a-z0-9-]+(\.[\w:-]+)+$")
+
+
+class ExistingIssuer(_Section):
+    provider: Literal["issuer"]
+    issuer: HttpsUrl
+    audience: str | None = None
+
+
+class CognitoPool(_Section):
+    provider: Literal["cognito"]
+    domain_prefix: str = Field(pattern=r"^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$")
+    callback_urls: list[HttpsUrl] = Field(min_length=1)
+    client_metadata_urls: list[HttpsUrl] = Field([], max_length=5)
+
+
+class Config(_Section):
+    stack_name: str = Field("Afterwit", pattern=r"^[A-Za-z][A-Za-z0-9-]{0,39}$")
+    network: NetworkConfig = NetworkConfig()
+    database: DatabaseConfig = DatabaseConfig()
+    api: ApiConfig = ApiConfig()
+    jobs: JobsConfig = JobsConfig()
+    model: Annotated[OpenAiModel | BedrockModel, Field(discriminator="provider")] | None = None
+    oauth: Annotated[ExistingIssuer | CognitoPool, Field(discriminator="provider")] | None = None
+    alarm_email: str | None = Field(None, pattern=r"^[^@\s]+@[^@\s]+$")
