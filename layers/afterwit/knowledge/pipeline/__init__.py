@@ -1,0 +1,1 @@
+"""The three stages that turn sessions into documents: segment, promote and prune."""

@@ -1,0 +1,66 @@
+"""Splits Markdown into sentences, and tells which of them record a decision or a fix."""
+
+import re
+
+_CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[a-z]\.[a-z]\.)(?<!\b\d\.)(?<!\bvs\.)\s+|(?<=[。！？])")
+_LINE_MARK = re.compile(r"^(?:[#>*+-]+ |\d{1,3}[.)] |\*\*[^*\n]{1,60}:\*\* )+")
+
+_DECISION = re.compile(
+    r"\b(?:decided|decision(?: is| was|:)|(?:we|i) (?:chose|picked|agreed?)\b(?! with)|settled on|opted (?:for|to)"
+    r"|(?:let'?s|we(?:'ll| will| should)|we're going to) (?:go with|use|adopt|switch|keep|stick with|standardi[sz]e)"
+    r"|we(?:'re| are) (?:going with|switching|moving)|from now on|going forward"
+    r"|abbiamo deciso|entschieden|avons décidé|hemos decidido|decidimos)",
+    re.IGNORECASE,
+)
+_FIX = re.compile(
+    r"\b(?:root cause|the (?:fix|solution|workaround|cause|bug|problem|issue|culprit) (?:is|was)\b|caused by"
+    r"|(?:fixed|solved|resolved) (?:it|this|that|the|by|with|in)\b|(?:that|this) (?:fixes|solves)\b|fix(?:ed)?:"
+    r"|(?:is|was|now) (?:fixed|resolved)\b)",
+    re.IGNORECASE,
+)
+_UNSETTLED = re.compile(r"(?:\bnot|n't|\bnever|\bonce|\bif|\bwhether)\b[\w ]{0,16}$", re.IGNORECASE)
+_REASON = re.compile(r"\b(?:because|since|so that|instead of|rather than|trade-?offs?|due to)\b", re.IGNORECASE)
+
+
+def without_code(text: str) -> str:
+    return _CODE_BLOCK.sub("\n", text)
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences outside code blocks, without list marks, heading marks or bold."""
+    lines = (_LINE_MARK.sub("", line.strip()).replace("**", "") for line in without_code(text).splitlines())
+    return [sentence.strip() for line in lines for sentence in _SENTENCE_END.split(line) if sentence.strip()]
+
+
+def is_question(sentence: str) -> bool:
+    return sentence.endswith(("?", "？"))
+
+
+def is_decision(sentence: str) -> bool:
+    return _states(_DECISION, sentence)
+
+
+def is_fix(sentence: str) -> bool:
+    return _states(_FIX, sentence)
+
+
+def gives_reason(sentence: str) -> bool:
+    return bool(_REASON.search(sentence))
+
+
+def shorten(text: str, limit: int) -> str:
+    """One line of at most `limit` characters, cut between words where there are any."""
+    line = " ".join(text.split())
+    if len(line) <= limit:
+        return line
+    head = line[: limit - 1]
+    return (head.rpartition(" ")[0] if " " in head[limit // 2 :] else head).rstrip(",;:") + "…"
+
+
+def _states(cue: re.Pattern[str], sentence: str) -> bool:
+    sentence = sentence.replace("’", "'")
+    found = cue.search(sentence)
+    if not found or is_question(sentence):
+        return False
+    return not _UNSETTLED.search(sentence[max(0, found.start() - 30) : found.start()])

@@ -1,0 +1,53 @@
+"""Counts how often recall returns each unit. A unit that people keep coming back to is worth promoting."""
+
+import hashlib
+from collections.abc import Sequence
+from uuid import UUID
+
+from afterwit.db.transaction import Transaction
+from afterwit.knowledge.units import VISIBLE
+from afterwit.runs.kinds import Kind
+from afterwit.runs.schedule import mark_due
+from afterwit.tenancy.callers import Caller
+from afterwit.text.terms import fold
+
+_TODAY = "(now() at time zone 'utc')::date"
+
+
+def count_retrievals(
+    tx: Transaction, caller: Caller, query: str, unit_ids: Sequence[UUID], messages: Sequence[tuple[UUID, int]] = ()
+) -> None:
+    """Count these units, and those that hold these (session, position) messages, once a member, query and day."""
+    if not unit_ids and not messages:
+        return
+    spelling = " ".join(fold(query).split()).encode()
+    now_due = tx.column(
+        f"""with returned as (
+                select id from units
+                where {VISIBLE} and id in (
+                    select unnest(%(units)s::uuid[])
+                    union
+                    select holder.id from unnest(%(sessions)s::uuid[], %(positions)s::int[]) message (session_id, at)
+                    join units holder on holder.session_id = message.session_id
+                        and message.at between holder.first_position and holder.last_position)
+                order by id for no key update
+            ), stale as (
+                delete from unit_retrievals where member_id = %(member_id)s and day < {_TODAY}
+            ), counted as (
+                insert into unit_retrievals (unit_id, member_id, day, query_digest)
+                select id, %(member_id)s, {_TODAY}, %(digest)s from returned
+                on conflict do nothing returning unit_id
+            )
+            update units set retrievals = retrievals + 1 where id in (select unit_id from counted)
+            returning tier = 'segmented' and retrievals >= %(bar)s""",
+        {
+            "member_id": caller.member_id,
+            "units": list(unit_ids),
+            "sessions": [session_id for session_id, _ in messages],
+            "positions": [position for _, position in messages],
+            "digest": hashlib.blake2b(spelling, key=caller.hash_key, digest_size=16).digest(),
+            "bar": caller.settings.min_retrievals,
+        },
+    )
+    if any(now_due):
+        mark_due(tx, Kind.DISTIL_SESSIONS)

@@ -1,0 +1,70 @@
+"""The segmenter that needs no model. The same messages always give the same units."""
+
+import re
+from collections.abc import Sequence
+
+from afterwit.knowledge import prose
+from afterwit.knowledge.segmenting import boundaries
+from afterwit.knowledge.segmenting.drafts import Draft, Turn, sentences_of, steps_of
+from afterwit.knowledge.segmenting.excerpts import excerpt, is_overcome
+from afterwit.knowledge.segmenting.mentions import find_mentions
+from afterwit.knowledge.segmenting.topics import name_topic
+from afterwit.knowledge.segmenting.vocabulary import subject_terms
+
+_SETTLED = 8  # a decision or a fix: enough, by default, to be promoted at once
+_OVERCOME = 6  # a failed call that later worked, with nobody saying why
+_TERMS_PER_POINT = 15
+_TERMS_OF_A_UNIT = 2
+
+_WRITES = re.compile(r"write|edit|patch|create_file", re.IGNORECASE)
+_CATEGORY_CUES = {
+    category: re.compile(rf"\b(?:{cues})", re.IGNORECASE)
+    for category, cues in {
+        "bug/investigation": "bug|crash|exception|traceback|broken|fails|failing|regression",
+        "architecture/design": "architect|schema|data model|microservice|scalab|design",
+        "feature/implementation": "feature|implement|endpoint|user stor",
+        "project/dependency": "dependenc|package|upgrade",
+        "project/config": "config|environment variable|setting|deploy",
+        "code/review": "code review|pull request|refactor",
+    }.items()
+}
+_CUES_OF_A_CATEGORY = 2
+
+
+def segment(turns: Sequence[Turn]) -> list[Draft]:
+    return [_draft(piece) for piece in boundaries.cut(turns) if _has_substance(piece)]
+
+
+def _has_substance(turns: list[Turn]) -> bool:
+    return len(subject_terms(" ".join(turn.text for turn in turns))) >= _TERMS_OF_A_UNIT or bool(steps_of(turns))
+
+
+def _draft(turns: list[Turn]) -> Draft:
+    entities = find_mentions(turns)
+    return Draft(turns, name_topic(turns, entities), _category(turns), _relevance(turns), entities, excerpt(turns))
+
+
+def _relevance(turns: list[Turn]) -> float:
+    sentences, steps = sentences_of(turns), steps_of(turns)
+    decided, fixed = any(map(prose.is_decision, sentences)), any(map(prose.is_fix, sentences))
+    if decided or fixed:
+        return _SETTLED + any(map(prose.gives_reason, sentences)) + (decided and fixed)
+    wrote = any(_WRITES.search(step.tool) for step in steps)
+    if any(step.error and is_overcome(steps, index) for index, step in enumerate(steps)):
+        return _OVERCOME + wrote
+    breadth = len(set(subject_terms(" ".join(sentences)))) // _TERMS_PER_POINT
+    return 1 + min(breadth, 3) + bool(steps) + wrote
+
+
+def _category(turns: list[Turn]) -> str:
+    sentences = sentences_of(turns)
+    decisions, fixes = sum(map(prose.is_decision, sentences)), sum(map(prose.is_fix, sentences))
+    if decisions or fixes:
+        return "decision/technical" if decisions >= fixes else "bug/fix"
+    text = " ".join(sentences)
+    count, category = max((len(cues.findall(text)), category) for category, cues in _CATEGORY_CUES.items())
+    if count >= _CUES_OF_A_CATEGORY:
+        return category
+    if any(_WRITES.search(step.tool) for step in steps_of(turns)):
+        return "code/implementation"
+    return "code/snippet" if any("```" in turn.text for turn in turns) else "topic/explanation"

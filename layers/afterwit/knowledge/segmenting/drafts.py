@@ -1,0 +1,56 @@
+"""What a segmenter is given, and what it gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from afterwit.graph.entities import Name
+from afterwit.knowledge import prose
+
+MAX_ENTITIES = 8
+
+
+class Step(NamedTuple):
+    """A tool call, as far as segmenting needs it."""
+
+    tool: str
+    arguments: dict[str, Any]
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Turn:
+    position: int
+    role: str
+    text: str
+    speaker: str | None = None
+    at: datetime | None = None
+    steps: list[Step] = field(default_factory=list)
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        return prose.sentences(self.text)
+
+    @property
+    def is_prompt(self) -> bool:
+        return self.role == "user" and bool(self.text)
+
+
+@dataclass(frozen=True)
+class Draft:
+    turns: Sequence[Turn]
+    topic: str
+    category: str
+    relevance: float
+    entities: list[Name]
+    text: str
+
+
+def sentences_of(turns: Sequence[Turn]) -> list[str]:
+    return [sentence for turn in turns for sentence in turn.sentences]
+
+
+def steps_of(turns: Sequence[Turn]) -> list[Step]:
+    return [step for turn in turns for step in turn.steps]

@@ -1,0 +1,39 @@
+"""Names a segment in its own words: by what was decided in it, or else by what was asked."""
+
+import re
+from collections.abc import Sequence
+
+from afterwit.graph.entities import Name
+from afterwit.knowledge import prose
+from afterwit.knowledge.segmenting.drafts import Turn, sentences_of, steps_of
+from afterwit.knowledge.segmenting.vocabulary import subject_terms
+
+_TOPIC_LENGTH = 90
+_TERMS_OF_A_TOPIC = 2
+_SENTENCES_TO_CONSIDER = 4
+_PREAMBLE = re.compile(
+    r"^(?:(?:hi|hello|hey|ok|okay|so|now|next|also|and|then|well|great|good|perfect|thanks|agreed|please|yes|separately"
+    r"|by the way|decision|(?:different|another|new|next|unrelated|separate) (?:topic|question|thing)|unrelated"
+    r"|(?:can|could|would) you|help me|let me|let's|i'll|i will|(?:i|we)(?:'d like| would like| want| need)(?: you)? to"
+    r"|i(?:'m| am) (?:looking|trying) to|(?:we|i)(?: have|'ve)? (?:decided|agreed) (?:to|that))[\s,:;.!]+)+",
+    re.IGNORECASE,
+)
+_REASON = re.compile(r",? (?:because|since|so that)\b.*")
+
+
+def name_topic(turns: Sequence[Turn], entities: Sequence[Name]) -> str:
+    everything = sentences_of(turns)
+    decisions = [_REASON.sub("", sentence) for sentence in everything if prose.is_decision(sentence)]
+    asked = sentences_of([turn for turn in turns if turn.is_prompt])
+    for candidates in (decisions, asked, everything):
+        plain = (_PREAMBLE.sub("", sentence[:500].replace("`", "")) for sentence in candidates[:_SENTENCES_TO_CONSIDER])
+        topic = next((sentence for sentence in plain if len(subject_terms(sentence)) >= _TERMS_OF_A_TOPIC), None)
+        if topic:
+            return _capitalised(prose.shorten(topic.rstrip(".:!"), _TOPIC_LENGTH))
+    labels = [mention.label for mention in entities] or everything[:1] or [step.tool for step in steps_of(turns)]
+    return prose.shorten(", ".join(dict.fromkeys(labels)), _TOPIC_LENGTH) or "Code"
+
+
+def _capitalised(topic: str) -> str:
+    first_word = topic.partition(" ")[0]
+    return topic[0].upper() + topic[1:] if first_word.isalpha() and first_word.islower() else topic
