@@ -17,18 +17,18 @@ PREFIX_WEIGHT = 0.5
 _LENGTHS = 2 ** (np.arange(256) / postings.LENGTH_STEP)
 
 
-def score_each(tx: Transaction, corpus: Corpus, terms: list[str]) -> dict[str, Scores]:
+def score_each(tx: Transaction, corpus: Corpus, terms: list[str]) -> list[Scores]:
     """What each term adds to each passage that holds it, or holds a word that it starts."""
     if not corpus.words:
-        return {}
+        return []
     damping = K1 * (1 - B + B * _LENGTHS * corpus.passages / corpus.words)
-    scores = {}
-    for term, (whole, prefixed) in zip(terms, postings.read(tx, corpus.kind, terms), strict=True):
+    scores = []
+    for whole, prefixed in postings.read(tx, corpus.kind, terms):
         keys, values = _unpack(whole, corpus, damping)
         near_keys, near_values = _unpack(prefixed, corpus, damping)
         exact = values * _rarity(keys.size, corpus)
         near = near_values * _rarity(keys.size + near_keys.size, corpus) * PREFIX_WEIGHT
-        scores[term] = Scores.combine([(keys, exact), (near_keys, near)], np.maximum)
+        scores.append(Scores.combine([(keys, exact), (near_keys, near)], np.maximum))
     return scores
 
 

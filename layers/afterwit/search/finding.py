@@ -1,44 +1,34 @@
 """Finds the documents that best match a query, among those that a filter admits."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
 from afterwit.db.transaction import Transaction
-from afterwit.search import filters
-from afterwit.search.filters import Corpus, Filter
+from afterwit.search.filters import Filter
 from afterwit.search.kinds import Kind
 from afterwit.search.queries import Query
 
-if TYPE_CHECKING:
-    from afterwit.search.scores import Scores
+MEANING_WEIGHT = 1.5
+"""Beside 1 for words. A short document and a request for it often share no word."""
 
 
 class Hit(NamedTuple):
     id: UUID
     score: float
+    """From 0 to 1."""
 
 
 def find(tx: Transaction, kind: Kind, query: Query, admitted: Filter, limit: int) -> list[Hit]:
     """The best documents first. One word, or the start of one, is enough to match."""
-    # numpy is loaded by the first search, not by a cold start.
-    from afterwit.search import bm25
+    # These load numpy, which a cold start should not pay for.
+    from afterwit.search.matching import match
     from afterwit.search.scores import Scores
 
     if not query.terms or limit < 1:
         return []
-    corpus = filters.select(tx, kind, admitted)
-    scores = Scores.combine(bm25.score_each(tx, corpus, query.terms).values()).by_document()
-    best = best_admitted(tx, corpus, scores, limit)
-    values = dict(zip(scores.keys.tolist(), scores.values.tolist(), strict=True))
-    return [Hit(document_id, values[number]) for number, document_id in best.items()]
-
-
-def best_admitted(tx: Transaction, corpus: Corpus, documents: "Scores", limit: int) -> dict[int, UUID]:
-    """Walk down the ranking, in growing steps, until the filter has admitted `limit` documents."""
-    best: dict[int, UUID] = {}
-    checked = 0
-    while len(best) < limit and checked < documents.keys.size:
-        reach = max(2 * limit, 4 * checked)
-        best |= filters.admit(tx, corpus, documents.best(reach)[checked:].tolist())
-        checked = reach
-    return dict(list(best.items())[:limit])
+    matches = match(tx, kind, query, admitted, limit)
+    meaning_weight = MEANING_WEIGHT if matches.meaning.keys.size else 0
+    scores = Scores.combine([*matches.words, matches.meaning.times(meaning_weight)]).by_document()
+    scores = scores.times(matches.strength / (1 + meaning_weight))
+    best = scores.best(limit)
+    return [Hit(matches.documents[n], score) for n, score in zip(best.tolist(), scores.at(best).tolist(), strict=True)]

@@ -12,5 +12,5 @@ class Kind(StrEnum):
 
     @property
     def passages(self) -> str:
-        """The view of this kind's text: id, position, text."""
+        """The view of this kind's text: id, position, text, audience."""
         return f"{self}_passages"

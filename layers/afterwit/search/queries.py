@@ -6,7 +6,7 @@ from functools import cached_property
 from afterwit.db.database import Database
 from afterwit.errors import TooLarge
 from afterwit.llm.embedder import Embedder
-from afterwit.llm.failures import ModelUnavailable, UnusableReply
+from afterwit.llm.failures import ModelUnavailable
 from afterwit.tenancy.callers import Caller
 from afterwit.tenancy.meter import Meter
 from afterwit.text.cleaning import clean
@@ -23,6 +23,11 @@ WORDS_ALONE = "The embedding model is unavailable, so these results were found b
 class Meaning:
     model: str
     vector: list[float]
+
+    @property
+    def space(self) -> str:
+        """Vectors can be compared only if this is the same."""
+        return f"{self.model}/{len(self.vector)}"
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,6 @@ def prepare(text: str, db: Database, caller: Caller, embedder: Embedder | None) 
     meter = Meter(db, caller.workspace_id, seconds_left=lambda: EMBEDDING_SECONDS)
     try:
         [vector] = meter.embed(embedder, [query.text])
-    except (ModelUnavailable, UnusableReply):
+    except ModelUnavailable:
         return replace(query, notice=WORDS_ALONE)
     return replace(query, meaning=Meaning(embedder.name, vector))

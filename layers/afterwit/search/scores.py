@@ -23,7 +23,7 @@ class Scores(NamedTuple):
         keys, values = (np.concatenate(arrays) for arrays in zip(_NONE, *parts, strict=True))
         order = np.argsort(keys, kind="stable")
         keys = keys[order]
-        starts = run_starts(keys)
+        starts = _run_starts(keys)
         return cls(keys[starts], how.reduceat(values[order], starts))
 
     def at(self, keys: Keys) -> Values:
@@ -37,14 +37,19 @@ class Scores(NamedTuple):
         kept = np.isin(self.keys >> POSITION_BITS, np.fromiter(numbers, np.int64))
         return Scores(self.keys[kept], self.values[kept])
 
-    def by_document(self, how: np.ufunc = np.maximum) -> "Scores":
-        """One score for each document, keyed by its number."""
+    def by_document(self) -> "Scores":
+        """The score of each document's best passage, keyed by the document's number."""
         numbers = self.keys >> POSITION_BITS
-        starts = run_starts(numbers)
-        return Scores(numbers[starts], how.reduceat(self.values, starts))
+        starts = _run_starts(numbers)
+        return Scores(numbers[starts], np.maximum.reduceat(self.values, starts))
 
-    def scaled(self, best: float) -> "Scores":
-        return Scores(self.keys, self.values * (best / (self.values.max(initial=0) or 1)))
+    def times(self, factor: float) -> "Scores":
+        return Scores(self.keys, self.values * factor)
+
+    @property
+    def peak(self) -> float:
+        """What to divide by, so that the best scores 1."""
+        return float(self.values.max(initial=0)) or 1.0
 
     def best(self, count: int) -> Keys:
         """The keys of the highest scores, highest first. Of equals, the latest indexed comes first."""
@@ -56,5 +61,5 @@ class Scores(NamedTuple):
 _NONE = (np.empty(0, np.int64), np.empty(0))
 
 
-def run_starts(ordered: Keys) -> Keys:
+def _run_starts(ordered: Keys) -> Keys:
     return np.flatnonzero(np.diff(ordered, prepend=-1))

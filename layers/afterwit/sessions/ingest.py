@@ -35,7 +35,8 @@ def ingest(tx: Transaction, caller: Caller, upload: Upload) -> Ingested:
 
     rows = [_row(message, position) for position, message in enumerate(new, session.message_count)]
     texts = tx.column(
-        """insert into messages (session_id, position, client_id, role, speaker, content, tool_calls, tool_summary, said_at)
+        """insert into messages
+               (session_id, position, client_id, role, speaker, content, tool_calls, tool_summary, said_at)
            select %s, * from json_to_recordset(%s::json) as (
                position int, client_id text, role text, speaker text, content text,
                tool_calls jsonb, tool_summary text, said_at timestamptz
@@ -64,7 +65,8 @@ def _lock_session(tx: Transaction, caller: Caller, upload: Upload) -> Session:
     session = tx.one(
         Session,
         """insert into sessions as old (client_id, client_digest, member_id, owner_id, scope, project, agent, category)
-           values (%(client_id)s, %(digest)s, %(member_id)s, %(owner_id)s, %(scope)s, %(project)s, %(agent)s, %(category)s)
+           values (%(client_id)s, %(digest)s, %(member_id)s, %(owner_id)s, %(scope)s,
+                   %(project)s, %(agent)s, %(category)s)
            on conflict (client_digest, member_id, workspace_id) do update
            set project = coalesce(excluded.project, old.project), agent = coalesce(excluded.agent, old.agent),
                category = coalesce(excluded.category, old.category)

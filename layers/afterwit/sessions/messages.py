@@ -8,6 +8,9 @@ from pydantic import BaseModel
 
 from afterwit.db.transaction import Transaction
 
+TEXT = "concat_ws(E'\\n', nullif(content, ''), tool_summary)"
+"""SQL for a message as recall shows it."""
+
 
 class Message(BaseModel):
     position: int
@@ -26,4 +29,10 @@ def read(tx: Transaction, session_id: UUID, start: int, limit: int) -> list[Mess
         Message,
         "select * from messages where session_id = %s and position >= %s order by position limit %s",
         [session_id, start, limit],
+    )
+
+
+def text_of(tx: Transaction, session_id: UUID, position: int) -> str:
+    return (
+        tx.value(f"select {TEXT} from messages where session_id = %s and position = %s", [session_id, position]) or ""
     )

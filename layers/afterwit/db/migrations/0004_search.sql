@@ -119,7 +119,8 @@ begin
     return null;
 end $$;
 
--- Makes a table's rows the documents of a kind. `passages` selects their id, position and text.
+-- Makes a table's rows the documents of a kind. `passages` selects their id, position, text and audience:
+-- the one member who may read them, or null. No request to an embedding model mixes two audiences.
 create procedure searchable_in_passages(documents regclass, kind text, passages text) language plpgsql as $$
 begin
     execute format('create view %I with (security_invoker) as %s', kind || '_passages', passages);
@@ -131,9 +132,11 @@ begin
 end $$;
 
 -- The same for rows of one passage each. Where the expression is null, the row is not indexed.
-create procedure searchable(documents regclass, kind text, expression text) language plpgsql as $$
+create procedure searchable(documents regclass, kind text, expression text, audience text default 'null::uuid')
+language plpgsql as $$
 begin
     call searchable_in_passages(documents, kind, format(
-        'select id, 0 as position, %1$s as text from %2$s where (%1$s) is not null', expression, documents
+        'select id, 0 as position, %1$s as text, %3$s as audience from %2$s where (%1$s) is not null',
+        expression, documents, audience
     ));
 end $$;

@@ -51,10 +51,11 @@ call isolate('messages');
 create function message_text(speaker text, content text, tool_summary text) returns text language sql immutable
 return coalesce(speaker || ': ', '') || content || coalesce(E'\n' || tool_summary, '');
 
-call searchable_in_passages(
-    'sessions', 'session',
-    'select session_id as id, position, message_text(speaker, content, tool_summary) as text from messages'
-);
+call searchable_in_passages('sessions', 'session', $$
+    select session_id as id, position, message_text(speaker, content, tool_summary) as text,
+           (select owner_id from sessions where (workspace_id, id) = (messages.workspace_id, session_id)) as audience
+    from messages
+$$);
 
 create table session_tombstones (
     workspace_id uuid not null default current_workspace() references workspaces on delete cascade,

@@ -1,0 +1,100 @@
+"""Gives passages their vectors, in the background. Until then, and whenever that fails, words find them."""
+
+import json
+from collections import defaultdict
+from typing import NamedTuple
+from uuid import UUID
+
+from afterwit.db.transaction import Transaction
+from afterwit.llm.embedder import MAX_EMBEDDED_CHARACTERS, Embedder
+from afterwit.llm.failures import ModelUnavailable
+from afterwit.search.kinds import Kind
+from afterwit.search.queries import Meaning
+from afterwit.tenancy.meter import Meter
+
+BATCH_PASSAGES = 128
+
+
+class _Passage(NamedTuple):
+    id: UUID
+    number: int
+    position: int
+    audience: UUID | None
+    text: str
+
+
+def adopt_model(meter: Meter, embedder: Embedder) -> str:
+    """Drop the vectors of any other model, or of this one at another width. Gives the space that is now in use."""
+    [probe] = meter.embed(embedder, ["width"])
+    space = Meaning(embedder.name, probe).space
+    for kind in Kind:
+        with meter.db.transaction(meter.workspace_id) as tx:
+            if tx.execute(
+                """update search_shelves set embedded_with = %(space)s
+                   where kind = %(kind)s and embedded_with is distinct from %(space)s""",
+                {"space": space, "kind": kind},
+            ):
+                tx.execute("delete from search_vectors where kind = %s", [kind])
+                tx.execute("update search_documents set embedded = 0 where kind = %s and embedded > 0", [kind])
+    return space
+
+
+def embed_batch(meter: Meter, embedder: Embedder, kind: Kind, space: str) -> int:
+    """Embed some passages that have no vector yet, and say how many there were."""
+    with meter.db.transaction(meter.workspace_id) as tx:
+        waiting = _waiting(tx, kind, space)
+    by_audience: defaultdict[UUID | None, list[_Passage]] = defaultdict(list)
+    for passage in waiting:
+        by_audience[passage.audience].append(passage)
+    for passages in by_audience.values():
+        vectors = meter.embed(embedder, [passage.text for passage in passages])
+        if Meaning(embedder.name, vectors[0]).space != space:
+            raise ModelUnavailable("The embedding model changed the size of its vectors.")
+        with meter.db.transaction(meter.workspace_id) as tx:
+            _store(tx, kind, embedder.name, space, passages, vectors)
+    return len(waiting)
+
+
+def _waiting(tx: Transaction, kind: Kind, space: str) -> list[_Passage]:
+    # Twice the text that is embedded, so that a secret on the boundary is still whole when it is redacted.
+    return tx.all(
+        _Passage,
+        f"""select document.id, number, position, audience, left(text, {2 * MAX_EMBEDDED_CHARACTERS}) as text
+            from search_documents document, lateral (
+                select * from {kind.passages} where id = document.id and position >= embedded
+                order by position limit {BATCH_PASSAGES}
+            ) passage
+            where kind = %(kind)s and embedded < passages
+                and (select embedded_with from search_shelves where kind = %(kind)s) = %(space)s
+            limit {BATCH_PASSAGES}""",
+        {"kind": kind, "space": space},
+    )
+
+
+def _store(
+    tx: Transaction, kind: Kind, model: str, space: str, passages: list[_Passage], vectors: list[list[float]]
+) -> None:
+    """A document that was deleted or rewritten meanwhile has lost its number, so its vectors are dropped."""
+    if tx.value("select embedded_with from search_shelves where kind = %s for no key update", [kind]) != space:
+        return
+    tx.execute(
+        """with given as (
+               select * from unnest(%(numbers)s::int[], %(positions)s::int[], %(vectors)b::text[])
+                   as given (number, position, embedding)
+           ), advanced as (
+               update search_documents document set embedded = greatest(embedded, last + 1)
+               from (select number, max(position) as last from given group by number) reached
+               where kind = %(kind)s and document.number = reached.number
+               returning id, document.number
+           )
+           insert into search_vectors (kind, id, number, position, model, embedding)
+           select %(kind)s, id, number, position, %(model)s, embedding::vector from given join advanced using (number)
+           on conflict do nothing""",
+        {
+            "kind": kind,
+            "model": model,
+            "numbers": [passage.number for passage in passages],
+            "positions": [passage.position for passage in passages],
+            "vectors": [json.dumps(vector) for vector in vectors],
+        },
+    )
