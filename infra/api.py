@@ -43,14 +43,13 @@ class Api(Construct):
             api_name=Aws.STACK_NAME,
             create_default_stage=False,
             disable_execute_api_endpoint=config.domain is not None,
-            # One permission for the whole API, since the `$default` route has no path to scope it to.
-            default_integration=HttpLambdaIntegration("Admin", self.admin.live, scope_permission_to_route=False),
+            default_integration=HttpLambdaIntegration("Admin", self.admin.live),
         )
-        to_mcp = HttpLambdaIntegration("Mcp", self.mcp.live, scope_permission_to_route=False)
+        to_mcp = HttpLambdaIntegration("Mcp", self.mcp.live)
         for path in ("/mcp", "/mcp/{server_id}"):
             self.http.add_routes(path=path, methods=[http.HttpMethod.ANY], integration=to_mcp)
         reason = "The handlers authenticate. An authorizer cannot set a 401's headers, and its cache delays revocation."
-        acknowledge(self.http, "APIG4", reason)
+        acknowledge(self.http, "AwsSolutions-APIG4", reason)
 
         self.domain = self._domain(config.domain) if config.domain else None
         self.url = f"https://{config.domain.name}" if config.domain else self.http.api_endpoint

@@ -1,14 +1,12 @@
 """The entry point of `cdk synth` and `cdk deploy`."""
 
 import json
-from typing import Any
 
 from aws_cdk import App, Validations
 from cdk_nag import AwsSolutionsChecks
-from pydantic import ValidationError
 
 from infra import bundle
-from infra.config import Config
+from infra.config import load_profile
 from infra.stack import AfterwitStack
 
 
@@ -18,16 +16,6 @@ def create_app(outdir: str | None = None) -> App:
     app = App(context=context, outdir=outdir)
     Validations.of(app).add_plugins(AwsSolutionsChecks(app, write_suppressions_to_cloud_formation=True))
     return app
-
-
-def load_profile(profiles: dict[str, Any], name: str) -> Config:
-    if name not in profiles:
-        raise SystemExit(f"cdk.json has no profile {name!r}. It has: {', '.join(profiles)}.")
-    try:
-        return Config.model_validate(profiles[name])
-    except ValidationError as error:
-        problems = [f"  {'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()]
-        raise SystemExit("\n".join([f"The profile {name!r} in cdk.json is not valid:", *problems])) from None
 
 
 def main() -> None:

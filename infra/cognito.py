@@ -28,10 +28,11 @@ class Cognito(Construct):
             ),
             removal_policy=RemovalPolicy.RETAIN,
         )
-        acknowledge(self.pool, "COG8", "Threat protection needs the Plus plan. Sign-up is closed and MFA is required.")
-        self.claims = Function(self, "TokenClaims", module="aws.token_claims", code=code, network=None, seconds=5)
+        reason = "Threat protection needs the Plus plan. Sign-up is closed and MFA is required."
+        acknowledge(self.pool, "AwsSolutions-COG8", reason)
+        claims = Function(self, "TokenClaims", module="aws.token_claims", code=code, network=None, seconds=5)
         self.pool.add_trigger(
-            cognito.UserPoolOperation.PRE_TOKEN_GENERATION_CONFIG, self.claims.live, cognito.LambdaVersion.V2_0
+            cognito.UserPoolOperation.PRE_TOKEN_GENERATION_CONFIG, claims.live, cognito.LambdaVersion.V2_0
         )
         # Only managed login puts the resource that a client asks for into the token's audience.
         self.pool.add_domain(
@@ -55,5 +56,6 @@ class Cognito(Construct):
         if config.client_metadata_urls:
             policy = {"PolicyName": "MCP clients", "URLPatterns": config.client_metadata_urls}
             properties = {"UserPoolId": pool_id, "ClientId": client_id, **policy}
-            CfnResource(self, "ClientMetadata", type="AWS::Cognito::CIMDPolicy", properties=properties)
+            resource = CfnResource(self, "ClientMetadata", type="AWS::Cognito::CIMDPolicy", properties=properties)
+            acknowledge(resource, "CloudFormation-Validate::F3006", "CloudFormation has this type, and CDK not yet.")
         return client_id

@@ -1,8 +1,8 @@
 """A profile from cdk.json, checked before anything is built."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, FilePath, IPvAnyNetwork, model_validator
+from pydantic import BaseModel, ConfigDict, Field, FilePath, IPvAnyNetwork, ValidationError, model_validator
 
 Capacity = Annotated[float, Field(ge=0, le=256, multiple_of=0.5)]
 HttpsUrl = Annotated[str, Field(pattern=r"^https://\S+$")]
@@ -114,3 +114,13 @@ class Config(_Section):
     model: Annotated[OpenAiModel | BedrockModel, Field(discriminator="provider")] | None = None
     oauth: Annotated[ExistingIssuer | CognitoPool, Field(discriminator="provider")] | None = None
     alarm_email: str | None = Field(None, pattern=r"^[^@\s]+@[^@\s]+$")
+
+
+def load_profile(profiles: dict[str, Any], name: str) -> Config:
+    if name not in profiles:
+        raise SystemExit(f"cdk.json has no profile {name!r}. It has: {', '.join(profiles)}.")
+    try:
+        return Config.model_validate(profiles[name])
+    except ValidationError as error:
+        problems = [f"  {'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()]
+        raise SystemExit("\n".join([f"The profile {name!r} in cdk.json is not valid:", *problems])) from None

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from aws_cdk import Duration, RemovalPolicy
+from aws_cdk import Aws, Duration, RemovalPolicy
 from aws_cdk import aws_ec2 as ec2
 from aws_cdk import aws_rds as rds
 from aws_cdk import aws_secretsmanager as secrets
@@ -56,8 +56,12 @@ class Database(Construct):
             "security_groups": [self._network.functions],
         }
         # Two runtime logins take turns, so the one that sandboxes hold stays valid while the other changes.
-        alternating = secrets.HostedRotation.postgre_sql_multi_user(master_secret=self.owner_secret, **placement)
-        in_place = secrets.HostedRotation.postgre_sql_single_user(**placement)
+        alternating = secrets.HostedRotation.postgre_sql_multi_user(
+            function_name=f"{Aws.STACK_NAME}-rotate-runtime", master_secret=self.owner_secret, **placement
+        )
+        in_place = secrets.HostedRotation.postgre_sql_single_user(
+            function_name=f"{Aws.STACK_NAME}-rotate-owner", **placement
+        )
         for secret, rotation in [(self.runtime_secret, alternating), (self.owner_secret, in_place)]:
             secret.add_rotation_schedule(
                 "Rotation", hosted_rotation=rotation, automatically_after=ROTATION, rotate_immediately_on_update=False
@@ -91,9 +95,12 @@ class Database(Construct):
             "deletion_protection": True,
             "removal_policy": RemovalPolicy.RETAIN,
         }
-        acknowledge(self, "RDS6", "Logins use rotated passwords: IAM login takes memory that a small cluster lacks.")
+        acknowledge(self, "AwsSolutions-RDS6", "Passwords rotate. IAM login needs memory that a small cluster lacks.")
         if config.snapshot:
             # A new id makes a new cluster, and new versions of the functions that point at it.
+            acknowledge(
+                self, "CloudFormation-Validate::F3021", "A restore takes a new password and keeps its username."
+            )
             login = rds.SnapshotCredentials.from_secret(owner)
             return rds.DatabaseClusterFromSnapshot(
                 self, config.snapshot, snapshot_identifier=config.snapshot, snapshot_credentials=login, **options

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import inflection
 from aws_cdk import Duration, Stack
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
@@ -24,6 +25,10 @@ _NETWORK_ACTIONS = [
     "ec2:DescribeSubnets",
     "ec2:UnassignPrivateIpAddresses",
 ]
+
+
+def construct_id(module: str) -> str:
+    return inflection.camelize(module.partition(".")[0])
 
 
 class Code(Construct):
@@ -97,7 +102,7 @@ class Function(Construct):
             iam.PolicyStatement(effect=iam.Effect.DENY, actions=_NETWORK_ACTIONS, resources=["*"], conditions=from_code)
         )
         reason = "Lambda needs its network actions on every resource. They are denied to the function's own code."
-        acknowledge(self.role, "IAM5[Resource::*]", reason)
+        acknowledge(self.role, "AwsSolutions-IAM5[Resource::*]", reason)
 
 
 @dataclass(frozen=True)
@@ -110,7 +115,7 @@ class Runtime:
     migration: Construct
 
     def function(self, scope: Construct, module: str, *, seconds: int, **options: Any) -> Function:
-        name = module.partition(".")[0].title().replace("_", "")
+        name = construct_id(module)
         made = Function(scope, name, module=module, code=self.code, network=self.network, seconds=seconds, **options)
         made.configure(self.database.environment)
         made.read_secret("AFTERWIT_DATABASE_SECRET_ARN", self.database.runtime_secret.secret_arn)

@@ -25,7 +25,7 @@ class Keys(Construct):
             description="Afterwit's operator key",
             generate_secret_string=secrets.SecretStringGenerator(password_length=48, exclude_punctuation=True),
         )
-        acknowledge(self.operator, "SMG4", "People hold this key, so they choose when to replace it.")
+        acknowledge(self.operator, "AwsSolutions-SMG4", "People hold this key, so they choose when to replace it.")
 
     def share_vault(self, function: Function) -> None:
         function.configure({"AFTERWIT_VAULT_KEY_ARN": self._credentials.key_arn})

@@ -38,4 +38,4 @@ def _grant_bedrock(function: Function, name: str) -> None:
     function.allow("bedrock:CallWithBearerToken", on=["*"])  # It takes no resource, and by itself allows nothing.
     for model in models:
         reason = "An inference profile sends requests to this one model in several regions."
-        acknowledge(function.role, f"IAM5[Resource::arn:<AWS::Partition>:{model}]", reason)
+        acknowledge(function.role, f"AwsSolutions-IAM5[Resource::arn:<AWS::Partition>:{model}]", reason)

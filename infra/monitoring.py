@@ -67,7 +67,8 @@ class Monitoring(Construct):
 
     def watch_database(self, database: Database) -> None:
         cluster = database.cluster
-        used = cluster.metric("ACUUtilization", statistic="Average")
+        writer = {"DBClusterIdentifier": cluster.cluster_identifier, "Role": "WRITER"}
+        used = cluster.metric("ACUUtilization", statistic="Average", dimensions_map=writer)
         self._alarm("DatabaseCapacity", used, 90, "The database is near max_capacity.", periods=3)
         self._row(
             {

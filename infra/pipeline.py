@@ -37,7 +37,9 @@ class Pipeline(Construct):
             logs=sfn.LogOptions(destination=log_group(self, "Logs"), level=sfn.LogLevel.ALL),
             tracing_enabled=True,
         )
-        acknowledge(self.machine, "IAM5[Resource::*]", "Log delivery and X-Ray take no resource in a policy.")
+        acknowledge(
+            self.machine, "AwsSolutions-IAM5[Resource::*]", "Log delivery and X-Ray take no resource in a policy."
+        )
 
     def start_from(self, function: Function) -> None:
         function.configure({"AFTERWIT_PIPELINE_ARN": self.machine.state_machine_arn})

@@ -49,6 +49,7 @@ class AfterwitStack(Stack):
         for worker in workers.values():
             worker.accept_from(api.admin)
         pipeline.start_from(consolidate)
+        workers[kinds.Function.CONSOLIDATE].accept_from(pipeline.prune)  # Ending a run lets the next one start.
         if config.model:
             chat, embed = [consolidate, pipeline.segment, pipeline.promote], [api.mcp, api.admin, consolidate, upkeep]
             grant_model(config.model, chat=chat, embed=embed)

@@ -10,7 +10,7 @@ from aws_cdk.aws_lambda_destinations import SqsDestination
 from aws_cdk.aws_scheduler_targets import LambdaInvoke
 from constructs import Construct
 
-from infra.function import Function, Runtime
+from infra.function import Function, Runtime, construct_id
 
 SECONDS = 300
 MAX_DELIVERIES = 5
@@ -20,7 +20,7 @@ _STALE_TICK = Duration.minutes(15)  # A later tick finds the same work.
 
 class Worker(Construct):
     def __init__(self, scope: Construct, name: str, runtime: Runtime, *, schedule: str, concurrency: int) -> None:
-        super().__init__(scope, name)
+        super().__init__(scope, construct_id(name))
         self.name = name
         # A long run sends itself on, which Lambda would otherwise take for a loop and stop after 16 turns.
         self.function = runtime.function(self, name, seconds=SECONDS, recursive_loop=lambda_.RecursiveLoop.ALLOW)
