@@ -1,6 +1,7 @@
 """Argument paths, such as `items[].id`: keys joined by dots, with every index of a list folded into `[]`."""
 
 import re
+from functools import lru_cache
 
 ROOT = ""
 ITEM = "[]"
@@ -13,6 +14,7 @@ def child(path: str, key: str) -> str:
     return f"{path}.{step}" if path else step
 
 
+@lru_cache(maxsize=4096)
 def split(path: str) -> tuple[str, str]:
     """The path of the container, and the key (or `ITEM`) within it."""
     last = _STEP.findall(path)[-1]

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from afterwit.text.redaction import redact
+
 Value = str | int | float | bool
 
 MAX_TOKEN = 32
@@ -22,4 +24,4 @@ def may_keep(path: str, value: object) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_plain_token(text: str) -> bool:
-    return _TOKEN.fullmatch(text) is not None
+    return _TOKEN.fullmatch(text) is not None and redact(text) == text
