@@ -1,0 +1,65 @@
+"""The admin function's handler: authenticates, cleans the input, routes, and turns errors into problem documents."""
+
+import hmac
+import json
+from http import HTTPStatus
+from typing import Any
+
+from aws_lambda_powertools.event_handler.depends import DependencyResolutionError
+
+from afterwit.errors import AfterwitError
+from afterwit.tenancy import authentication, keys
+from afterwit.text.cleaning import clean, clean_json
+from afterwit.text.json_input import parse_json
+from afterwit_functions.admin import resolver
+from afterwit_functions.http_events import Event, Reply, body_of, problem, problem_for
+from afterwit_functions.observability import logger, observed
+from afterwit_functions.wiring import services
+
+_SAFE_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+_resolver = resolver.build()
+
+
+@observed
+def handler(event: Event, context: Any) -> Reply:
+    try:
+        reply = _answer(event, context)
+    except AfterwitError as error:
+        reply = problem_for(error)
+    except Exception:
+        logger.exception("The request failed")
+        reply = problem(HTTPStatus.INTERNAL_SERVER_ERROR, f"An internal error, logged as {context.aws_request_id}.")
+    return reply | {"headers": _SAFE_HEADERS | dict(reply["headers"])}
+
+
+def _answer(event: Event, context: Any) -> Reply:
+    path, method = event["rawPath"], event["requestContext"]["http"]["method"]
+    methods = _resolver.methods_for(path)
+    if methods and method not in methods:
+        allowed = ", ".join(methods)
+        return problem(HTTPStatus.METHOD_NOT_ALLOWED, f"This route takes {allowed}.", {"Allow": allowed})
+    is_public = not path.startswith("/api/") or path == "/api/openapi.json"
+    identity = {} if is_public else _identify(event)
+    try:
+        return _resolver.answer(_cleaned(event), context, **identity)
+    except DependencyResolutionError as error:
+        raise error.__cause__ or error from None
+
+
+def _identify(event: Event) -> dict[str, Any]:
+    token = authentication.bearer_token(event["headers"].get("authorization"))
+    if hmac.compare_digest(keys.digest(token), keys.digest(services().platform.operator_key())):
+        return {"is_operator": True}
+    caller, _ = authentication.admit(services().db, authentication.with_key(token))
+    return {"caller": caller}
+
+
+def _cleaned(event: Event) -> Event:
+    """The event with storable text only. Every body is JSON, whatever its Content-Type says, and none means `{}`."""
+    return event | {
+        "headers": event["headers"] | {"content-type": "application/json"},
+        "queryStringParameters": {key: clean(text) for key, text in (event.get("queryStringParameters") or {}).items()},
+        "body": json.dumps(clean_json(parse_json(body_of(event).strip() or b"{}"))),
+        "isBase64Encoded": False,
+    }

@@ -1,0 +1,45 @@
+from uuid import UUID
+
+from aws_lambda_powertools.event_handler.router import APIGatewayHttpRouter
+
+from afterwit.db.paging import DEFAULT_PAGE_SIZE, Page, PageRequest
+from afterwit.tenancy import keys
+from afterwit.tenancy.inputs import Input, Name
+from afterwit.tenancy.keys import IssuedKey, Key
+from afterwit_functions.admin.common import Cursor, Limit, SignedIn, transaction
+
+router = APIGatewayHttpRouter()
+
+
+class NewKey(Input):
+    name: Name = "Key"
+
+
+@router.post("/api/keys", status_code=201)
+def create_key(caller: SignedIn, body: NewKey) -> IssuedKey:
+    """Create another key for yourself."""
+    with transaction(caller) as tx:
+        return keys.create(tx, caller, body.name)
+
+
+@router.get("/api/keys")
+def list_keys(
+    caller: SignedIn, member_id: UUID | None = None, limit: Limit = DEFAULT_PAGE_SIZE, cursor: Cursor = None
+) -> Page[Key]:
+    """List keys. An admin sees everyone's, and a member their own."""
+    with transaction(caller) as tx:
+        return keys.list_keys(tx, caller, member_id, PageRequest(limit, cursor))
+
+
+@router.post("/api/keys/<key_id>/replace")
+def replace_key(caller: SignedIn, key_id: UUID) -> IssuedKey:
+    """Replace one of your keys. The old one stops working at once."""
+    with transaction(caller) as tx:
+        return keys.replace(tx, caller, key_id)
+
+
+@router.delete("/api/keys/<key_id>", status_code=204)
+def revoke_key(caller: SignedIn, key_id: UUID) -> None:
+    """Revoke a key. An admin may revoke anyone's."""
+    with transaction(caller) as tx:
+        keys.revoke(tx, caller, key_id)

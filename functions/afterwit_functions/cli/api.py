@@ -1,0 +1,104 @@
+"""The client of the HTTP API that the commands share."""
+
+import json
+import os
+import time
+from collections.abc import Iterator
+from http import HTTPStatus
+from typing import Any, Self
+
+import httpx2
+
+from afterwit.errors import AfterwitError
+
+DEFAULT_PORT = 8484
+MAX_TRIES = 5
+REQUEST_SECONDS = 60
+
+
+class Refused(AfterwitError):
+    """The server answered with a problem document."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Api:
+    def __init__(self, url: str, key: str) -> None:
+        self.url = url.strip().rstrip("/")
+        if not self.url.startswith(("http://", "https://")) or not key.isascii():
+            raise AfterwitError(
+                "AFTERWIT_URL must start with https:// or http://, and the key must be as it was shown."
+            )
+        headers = {"Authorization": f"Bearer {key.strip()}", "Content-Type": "application/json"}
+        self._http = httpx2.Client(headers=headers, timeout=REQUEST_SECONDS)
+
+    @classmethod
+    def from_environment(cls, key_variable: str = "AFTERWIT_API_KEY") -> Self:
+        key = os.environ.get(key_variable, "").strip()
+        if not key:
+            raise AfterwitError(f"Set {key_variable}, and AFTERWIT_URL. `afterwit serve` says where to find both.")
+        return cls(os.environ.get("AFTERWIT_URL") or f"http://127.0.0.1:{DEFAULT_PORT}", key)
+
+    def get(self, path: str, **query: Any) -> Any:
+        return self.request("GET", path, None, query)
+
+    def post(self, path: str, body: Any = None, **query: Any) -> Any:
+        return self.request("POST", path, body, query)
+
+    def put(self, path: str, body: Any) -> Any:
+        return self.request("PUT", path, body, {})
+
+    def patch(self, path: str, body: Any) -> Any:
+        return self.request("PATCH", path, body, {})
+
+    def delete(self, path: str, **query: Any) -> Any:
+        return self.request("DELETE", path, None, query)
+
+    def items(self, path: str, **query: Any) -> Iterator[dict[str, Any]]:
+        """Every item of a list, page after page."""
+        while True:
+            page = self.get(path, **query)
+            yield from page["items"]
+            if not page["next_cursor"]:
+                return
+            query["cursor"] = page["next_cursor"]
+
+    def finish(self, started: dict[str, Any]) -> dict[str, Any]:
+        """Wait for the run that a 202 named, and give it."""
+        pause = 0.05
+        while (run := self.get(f"/api/runs/{started['run_id']}"))["status"] in ("queued", "running"):
+            time.sleep(pause)
+            pause = min(pause * 1.5, 2)
+        if run["status"] == "failed":
+            raise AfterwitError(f"The run failed: {run['error']}")
+        return dict(run)
+
+    def request(self, method: str, path: str, body: Any, query: dict[str, Any]) -> Any:
+        """Parameters that are None are left out. A 429 or 503 is tried again after its Retry-After."""
+        params = {name: value for name, value in query.items() if value is not None}
+        content = None if body is None else json.dumps(body, default=str)
+        for tries_left in reversed(range(MAX_TRIES)):
+            try:
+                response = self._http.request(method, self.url + path, params=params, content=content)
+            except (httpx2.TransportError, httpx2.InvalidURL) as error:
+                raise AfterwitError(
+                    f"{self.url} cannot be reached ({error}). Check AFTERWIT_URL, or start `afterwit serve`."
+                ) from None
+            wait = response.headers.get("Retry-After", "")
+            if not (wait.isdigit() and tries_left):
+                break
+            time.sleep(min(int(wait), 60))
+        return self._read(response)
+
+    def _read(self, response: httpx2.Response) -> Any:
+        status = response.status_code
+        try:
+            document = response.json() if response.content else None
+            if response.is_success:
+                return document
+            detail = document["detail"]
+        except (ValueError, KeyError, TypeError):
+            raise Refused(f"{self.url} answered {status}, and not as Afterwit. Check AFTERWIT_URL.", status) from None
+        raise Refused(f"{detail} Check the key that you set." if status == HTTPStatus.UNAUTHORIZED else detail, status)

@@ -1,0 +1,48 @@
+"""Prints results, as JSON for programs or as tables for people. Users' text is never markup or a terminal command."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+console = Console(markup=False, highlight=False, emoji=False)
+progress_console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub("", text)
+
+
+def say(text: str = "", style: str = "") -> None:
+    console.print(printable(text), style=style, soft_wrap=True)
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value, indent=2, default=str))
+
+
+def print_table(rows: Iterable[Mapping[str, Any]], *columns: str, empty: str = "Nothing here yet.") -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in columns:
+        table.add_column(column.replace("_", " "), overflow="fold", no_wrap=column == "id")
+    for row in rows:
+        table.add_row(*(Text(_cell(row.get(column))) for column in columns))
+    console.print(table if table.row_count else empty)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(map(_cell, value))
+    return "" if value is None else printable(str(value))

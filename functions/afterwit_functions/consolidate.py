@@ -1,0 +1,12 @@
+"""Generates and merges skills, and starts the state machine that distils sessions."""
+
+from typing import Any
+
+from afterwit.runs.kinds import Function
+from afterwit_functions import job_events
+from afterwit_functions.observability import observed
+
+
+@observed
+def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
+    return job_events.handle(Function.CONSOLIDATE, event, context)

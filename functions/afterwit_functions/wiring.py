@@ -1,0 +1,60 @@
+"""The one place where services are built, once for each sandbox. The heavy ones wait until a request needs them."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from afterwit.db.database import Database
+from afterwit.outbound.client import Outbound
+from afterwit.settings import Settings
+from afterwit_functions.platform import Platform
+
+if TYPE_CHECKING:
+    from afterwit.llm.client import Model
+    from afterwit.llm.embedder import Embedder
+
+
+class Services:
+    def __init__(self, settings: Settings, platform: Platform) -> None:
+        self.settings = settings
+        self.platform = platform
+        self.vault = platform.vault
+        self.db = Database(platform.database_address, prepare=not platform.reuses_connections)
+
+    @cached_property
+    def outbound(self) -> Outbound:
+        return Outbound(self.settings)
+
+    @cached_property
+    def model(self) -> "Model | None":
+        if not self.settings.model:
+            return None
+        from afterwit.llm.client import Model
+
+        return Model.from_settings(self.settings, self.platform.model_key())
+
+    @cached_property
+    def embedder(self) -> "Embedder | None":
+        if not self.settings.embedding_model:
+            return None
+        from afterwit.llm.embedder import Embedder
+
+        return Embedder.from_settings(self.settings, self.platform.model_key())
+
+
+_services: Services | None = None
+
+
+def services() -> Services:
+    if _services is not None:
+        return _services
+    from afterwit_functions.aws.platform import AwsPlatform
+
+    settings = Settings()
+    return install(Services(settings, AwsPlatform(settings)))
+
+
+def install(chosen: Services) -> Services:
+    """Have the handlers use these services in place of AWS's."""
+    global _services
+    _services = chosen
+    return chosen
