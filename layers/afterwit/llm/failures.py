@@ -1,0 +1,15 @@
+"""How a model call fails. No message quotes the model or its endpoint, since runs show them."""
+
+from afterwit.errors import AfterwitError, Unavailable
+
+
+class ModelUnavailable(Unavailable):
+    """The endpoint is down or slow, or no time is left. The same request may work later."""
+
+
+class BudgetSpent(ModelUnavailable):
+    """The workspace has used today's tokens."""
+
+
+class UnusableReply(AfterwitError):
+    """The model answered, but not with what was asked. The same request would fail again."""

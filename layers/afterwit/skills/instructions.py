@@ -1,0 +1,55 @@
+"""Fits skills into a server's instructions. Clients cut these, so the opening says how to get whatever follows."""
+
+from collections.abc import Sequence
+
+from afterwit.skills.serving import Outline
+from afterwit.text.skill_file import slug
+
+MAX_INLINE_LENGTH = 1_000_000
+"""Past this even `inline` gives the index, so that the reply always fits a response."""
+WHEN_IN_INDEX_LENGTH = 140
+
+_FULL_LEAD = "Follow the approved skills below. If they are cut off, skills_list has them all and skill_get reads one."
+_INDEX_LEAD = (
+    "Approved skills are listed below and by skills_list. Before a task that one covers, read it with skill_get."
+)
+
+
+def compose(preamble: str, skills: Sequence[Outline], mode: str, budget: int) -> str:
+    """`mode` is inline, index or auto, and `skills` come most used first. Only `inline` may pass the budget."""
+    if not skills:
+        return preamble
+    if mode != "index":
+        full = "\n\n".join([preamble, _FULL_LEAD, *map(_in_full, skills)])
+        if len(full) <= (MAX_INLINE_LENGTH if mode == "inline" else budget):
+            return full
+    return _index(f"{preamble}\n\n{_INDEX_LEAD}", skills, budget)
+
+
+def _in_full(skill: Outline) -> str:
+    text = f"## {skill.title}\nWhen: {skill.when_to_use}\n{skill.instruction}"
+    return f'{text}\nFor the steps, call skill_get("{skill.name}").' if skill.has_procedure else text
+
+
+def _index(opening: str, skills: Sequence[Outline], budget: int) -> str:
+    room = budget - len(opening) - len(_ending(len(skills)))
+    lines = []
+    for line in map(_entry, skills):
+        room -= len(line)
+        if room < 0:
+            break
+        lines.append(line)
+    return opening + "".join(lines) + _ending(len(skills) - len(lines))
+
+
+def _entry(skill: Outline) -> str:
+    # skill_get takes a title too, so the name is spelt out only where the title might find another skill.
+    label = skill.title if slug(skill.title) == skill.name else f"{skill.title} ({skill.name})"
+    when = skill.when_to_use
+    if len(when) > WHEN_IN_INDEX_LENGTH:
+        when = when[: WHEN_IN_INDEX_LENGTH - 1].rstrip() + "…"
+    return f"\n- {label}: {when}"
+
+
+def _ending(left_out: int) -> str:
+    return f"\nskills_list has {left_out} more."

@@ -1,0 +1,91 @@
+"""Reading the library, for admins and editors. What agents get is in `serving`."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from afterwit.db.paging import Page, PageRequest, fetch_page
+from afterwit.db.transaction import Transaction
+from afterwit.errors import NotFound
+from afterwit.search.filters import Filter
+from afterwit.search.finding import find
+from afterwit.search.kinds import Kind
+from afterwit.search.queries import Query
+from afterwit.skills.skill import Skill, SkillText, Source, Status
+from afterwit.tenancy import folders
+from afterwit.tenancy.callers import Caller, Role
+
+LESSONS_COLUMN = """
+    (select coalesce(jsonb_agg(l order by l.tool_id, l.key), '[]') from skill_lessons l where l.skill_id = s.id)
+    as lessons
+"""
+SELECT_SKILLS = f"select s.*, {LESSONS_COLUMN} from skills s"
+IN_VISIBLE_FOLDER = "(s.folder_id is null or s.folder_id in (select visible_folders(%(roles)s)))"
+
+
+class Selection(BaseModel):
+    status: Status | None = None
+    source: Source | None = None
+    connector_id: UUID | None = None
+    server_id: UUID | None = None
+    folder: str | None = Field(default=None, description="A folder's id or path. Its subfolders count too.")
+
+
+class Version(SkillText):
+    version: int
+    edited_by: UUID | None = Field(description="Who replaced this version.")
+    edited_at: datetime
+
+
+def get(tx: Transaction, caller: Caller, skill_id: UUID) -> Skill:
+    caller.require(Role.EDITOR)
+    skill = tx.maybe(
+        Skill,
+        f"{SELECT_SKILLS} where s.id = %(id)s and {IN_VISIBLE_FOLDER}",
+        {"id": skill_id, "roles": folders.roles_of(caller)},
+    )
+    if skill is None:
+        raise NotFound("There is no such skill.")
+    return skill
+
+
+def get_many(tx: Transaction, skill_ids: Sequence[UUID]) -> list[Skill]:
+    """In the order given, whatever their folders: for jobs, and for ids that are already checked."""
+    return tx.all(
+        Skill,
+        f"{SELECT_SKILLS} join unnest(%s::uuid[]) with ordinality ids (id, place) on ids.id = s.id order by place",
+        [list(skill_ids)],
+    )
+
+
+def browse(tx: Transaction, caller: Caller, selection: Selection, page: PageRequest) -> Page[Skill]:
+    where, params = _selected(tx, caller, selection)
+    return fetch_page(tx, Skill, f"{SELECT_SKILLS} where {where}", params, page)
+
+
+def search(tx: Transaction, caller: Caller, selection: Selection, query: Query, limit: int) -> list[Skill]:
+    where, params = _selected(tx, caller, selection)
+    hits = find(tx, Kind.SKILL, query, Filter(f"select s.id from skills s where {where}", params), limit)
+    return get_many(tx, [hit.id for hit in hits])
+
+
+def history(tx: Transaction, caller: Caller, skill_id: UUID, limit: int, before: int | None = None) -> list[Version]:
+    """What the skill said before each edit, newest first."""
+    skill = get(tx, caller, skill_id)
+    return tx.all(
+        Version,
+        "select * from skill_versions where skill_id = %s and version < %s order by version desc limit %s",
+        [skill.id, before or skill.version, limit],
+    )
+
+
+def _selected(tx: Transaction, caller: Caller, selection: Selection) -> tuple[str, dict[str, object]]:
+    caller.require(Role.EDITOR)
+    params = selection.model_dump(exclude={"folder"}, exclude_none=True)
+    conditions = [IN_VISIBLE_FOLDER, *(f"s.{column} = %({column})s" for column in params)]
+    if selection.folder:
+        conditions.append("s.folder_id = any(%(folder_ids)s)")
+        params["folder_ids"] = folders.subtree_ids(tx, caller, selection.folder)
+    return " and ".join(conditions), params | {"roles": folders.roles_of(caller)}

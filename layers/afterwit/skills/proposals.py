@@ -1,0 +1,163 @@
+"""How generators propose skills. Each touches only its own pending rows, and none brings back what was decided."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from afterwit.db.transaction import Transaction
+from afterwit.runs.kinds import Kind
+from afterwit.runs.schedule import mark_due
+from afterwit.skills import library, storing
+from afterwit.skills.skill import MAX_TITLE_LENGTH, CarriedLesson, Skill, SkillKind, SkillText, Source, Status
+
+MAX_PENDING_PER_SOURCE = 200
+
+
+@dataclass(frozen=True)
+class Proposal:
+    key: str
+    """The same for the same proposal on every run."""
+    text: SkillText
+    connector_id: UUID | None = None
+    server_id: UUID | None = None
+    folder_id: UUID | None = None
+    evidence: dict[str, Any] = field(default_factory=dict)
+    lessons: Sequence[CarriedLesson] = ()
+    kind: SkillKind = SkillKind.SKILL
+    replaces: Sequence[Skill] = ()
+
+    @property
+    def tool_id(self) -> UUID | None:
+        tools = {original.tool_id for original in self.replaces} or {lesson.tool_id for lesson in self.lessons}
+        return tools.pop() if len(tools) == 1 else None
+
+
+@dataclass
+class Tally:
+    proposed: int = 0
+    updated: int = 0
+    withdrawn: int = 0
+    deferred: int = 0
+    """Left out because too many proposals of this source wait already."""
+
+    def add(self, other: "Tally") -> None:
+        self.proposed += other.proposed
+        self.updated += other.updated
+        self.withdrawn += other.withdrawn
+        self.deferred += other.deferred
+
+
+def merge(originals: Sequence[Skill], text: SkillText, evidence: dict[str, Any]) -> Proposal:
+    """Propose one skill in place of several that share an audience. It keeps their lessons."""
+    lessons = [lesson for original in originals for lesson in original.lessons]
+    return _replacing(SkillKind.MERGE, originals, text, evidence, lessons)
+
+
+def retirement(skill: Skill, reason: str, evidence: dict[str, Any]) -> Proposal:
+    title = f"Retire: {skill.title}"
+    text = SkillText(
+        title=title if len(title) <= MAX_TITLE_LENGTH else f"Retire: {skill.name}",
+        when_to_use=skill.when_to_use,
+        instruction=reason,
+    )
+    return _replacing(SkillKind.RETIREMENT, [skill], text, evidence, [])
+
+
+def reconcile(tx: Transaction, source: Source, scope: str, proposals: Sequence[Proposal]) -> Tally:
+    """Make what waits from this source, in this part of its work, exactly `proposals`. Give the best first."""
+    storing.lock_library(tx)
+    wanted = {digest(proposal.key): proposal for proposal in proposals if _still_fits(tx, proposal)}
+    withdrawn = tx.execute(
+        """delete from skills
+           where source = %s and proposal_scope = %s and status = 'pending' and proposal_key <> all(%s)""",
+        [source, scope, list(wanted)],
+    )
+    known = dict(
+        tx.rows("select proposal_key, id from skills where source = %s and proposal_key = any(%s)", [source, [*wanted]])
+    )
+    existing = {skill.id: skill for skill in library.get_many(tx, list(known.values()))}
+    tally = Tally(withdrawn=withdrawn)
+    room = room_for(tx, source)
+    for key, proposal in wanted.items():
+        if key in known:
+            tally.updated += _refresh(tx, existing[known[key]], proposal, scope)
+        elif tally.proposed < room:
+            file(tx, source, proposal, proposal_scope=scope)
+            tally.proposed += 1
+        else:
+            tally.deferred += 1
+    return tally
+
+
+def file(tx: Transaction, source: Source, proposal: Proposal, **columns: Any) -> UUID:
+    skill_id = storing.insert(
+        tx,
+        proposal.text,
+        source=source,
+        kind=proposal.kind,
+        proposal_key=digest(proposal.key),
+        connector_id=proposal.connector_id,
+        server_id=proposal.server_id,
+        folder_id=proposal.folder_id,
+        tool_id=proposal.tool_id,
+        evidence=proposal.evidence,
+        replaces=[original.id for original in proposal.replaces],
+        replaced_versions=[original.version for original in proposal.replaces],
+        **columns,
+    )
+    storing.set_lessons(tx, skill_id, proposal.lessons)
+    mark_due(tx, Kind.SEND_WEBHOOKS)
+    return skill_id
+
+
+def room_for(tx: Transaction, source: Source) -> int:
+    waiting: int = tx.value("select count(*) from skills where source = %s and status = 'pending'", [source])
+    return MAX_PENDING_PER_SOURCE - waiting
+
+
+def digest(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()
+
+
+def _replacing(
+    kind: SkillKind,
+    originals: Sequence[Skill],
+    text: SkillText,
+    evidence: dict[str, Any],
+    lessons: Sequence[CarriedLesson],
+) -> Proposal:
+    # An edit to an original makes this another proposal, which may be made even if the last was dismissed.
+    key = " ".join([kind, *sorted(f"{original.id}@{original.version}" for original in originals)])
+    first = originals[0]
+    return Proposal(key, text, first.connector_id, first.server_id, first.folder_id, evidence, lessons, kind, originals)
+
+
+def _still_fits(tx: Transaction, proposal: Proposal) -> bool:
+    """A generator works outside any transaction, so what it read may have changed or gone since."""
+    if proposal.replaces:
+        current = library.get_many(tx, [original.id for original in proposal.replaces])
+        return [(skill.status, skill.version, skill.folder_id) for skill in current] == [
+            (Status.APPLIED, original.version, original.folder_id) for original in proposal.replaces
+        ]
+    return bool(tx.column("select id from connectors where id = %s for key share", [proposal.connector_id]))
+
+
+def _refresh(tx: Transaction, skill: Skill, proposal: Proposal, scope: str) -> bool:
+    if skill.status is not Status.PENDING:
+        return False
+    # An admin's wording is never overwritten.
+    reworded = skill.version == 1 and proposal.text.model_dump() != skill.model_dump(
+        include=set(SkillText.model_fields)
+    )
+    storing.update(
+        tx,
+        skill.id,
+        proposal.text if reworded else None,
+        name=storing.free_name(tx, proposal.text.title, skill.id) if reworded else skill.name,
+        evidence=proposal.evidence,
+        proposal_scope=scope,
+    )
+    storing.set_lessons(tx, skill.id, proposal.lessons)
+    return True

@@ -1,0 +1,104 @@
+"""What a skill is."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
+
+from afterwit.text.cleaning import clean
+from afterwit.text.orders import find_order
+
+MAX_TITLE_LENGTH = 120
+MAX_WHEN_TO_USE_LENGTH = 1_024
+MAX_INSTRUCTION_LENGTH = 2_000
+MAX_PROCEDURE_LENGTH = 50_000
+MAX_SOURCE_URL_LENGTH = 2_000
+MAX_LICENSE_LENGTH = 200
+
+
+def _tidy(value: object) -> object:
+    return clean(value).replace("\r\n", "\n").strip() if isinstance(value, str) else value
+
+
+def _one_line(value: object) -> object:
+    return " ".join(clean(value).split()) if isinstance(value, str) else value
+
+
+Title = Annotated[str, StringConstraints(min_length=1, max_length=MAX_TITLE_LENGTH), BeforeValidator(_one_line)]
+WhenToUse = Annotated[
+    str, StringConstraints(min_length=1, max_length=MAX_WHEN_TO_USE_LENGTH), BeforeValidator(_one_line)
+]
+Instruction = Annotated[str, StringConstraints(min_length=1, max_length=MAX_INSTRUCTION_LENGTH), BeforeValidator(_tidy)]
+Procedure = Annotated[str, StringConstraints(max_length=MAX_PROCEDURE_LENGTH), BeforeValidator(_tidy)]
+SourceUrl = Annotated[str, StringConstraints(max_length=MAX_SOURCE_URL_LENGTH, pattern=r"^https?://\S+$")]
+License = Annotated[str, StringConstraints(max_length=MAX_LICENSE_LENGTH), BeforeValidator(_one_line)]
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    APPLIED = "applied"
+    DISMISSED = "dismissed"
+
+
+class Source(StrEnum):
+    MANUAL = "manual"
+    LLM = "llm"
+    FINDER = "finder"
+    CONSOLIDATION = "consolidation"
+    ERRORS = "errors"
+
+
+class SkillKind(StrEnum):
+    SKILL = "skill"
+    MERGE = "merge"
+    RETIREMENT = "retirement"
+
+
+class SkillText(BaseModel):
+    title: Title = Field(description="A few words that name the skill.")
+    when_to_use: WhenToUse = Field(description="The situation in which an agent needs it.")
+    instruction: Instruction = Field(description="What to do, briefly.")
+    procedure: Procedure | None = Field(default=None, description="Longer steps, which an agent fetches on demand.")
+
+    def find_order(self) -> str | None:
+        """Why the text reads like an attempt to take over an assistant, if it does."""
+        return find_order("\n".join([self.title, self.when_to_use, self.instruction, self.procedure or ""]))
+
+
+class CarriedLesson(BaseModel):
+    tool_id: UUID
+    key: str
+    lesson: dict[str, Any]
+    sentence: str
+    guard: bool = False
+    applied_at: datetime | None = None
+
+
+class Skill(SkillText):
+    id: UUID
+    name: str = Field(description="Its name as a prompt and as a SKILL.md folder. Fixed once it is applied.")
+    connector_id: UUID | None
+    server_id: UUID | None
+    folder_id: UUID | None
+    tool_id: UUID | None = Field(description="Set if it is about one tool only.")
+    kind: SkillKind = Field(description="A retirement is never served: applying it only dismisses what it replaces.")
+    source: Source
+    status: Status
+    version: int
+    lessons: list[CarriedLesson]
+    evidence: dict[str, Any]
+    warning: str | None = Field(description="Set if the text reads like orders aimed at an assistant.")
+    source_url: str | None
+    license: str | None
+    replaces: list[UUID]
+    replaced_by: UUID | None
+    dismissed_reason: str | None
+    use_count: int
+    last_used_at: datetime | None
+    created_by: UUID | None
+    created_at: datetime
+    updated_at: datetime
+    applied_at: datetime | None
+    decided_at: datetime | None
