@@ -2,17 +2,20 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 from uuid import UUID
 
 from afterwit.db.transaction import Transaction
 from afterwit.llm.embedder import MAX_EMBEDDED_CHARACTERS, Embedder
-from afterwit.llm.failures import ModelUnavailable
+from afterwit.llm.failures import ModelUnavailable, UnusableReply
 from afterwit.search.kinds import Kind
 from afterwit.search.queries import Meaning
 from afterwit.tenancy.meter import Meter
 
 BATCH_PASSAGES = 128
+SHORTENED_LENGTH = 500
+"""For a text that the model rejects, which is nearly always for being longer than its window."""
 
 
 class _Passage(NamedTuple):
@@ -47,12 +50,24 @@ def embed_batch(meter: Meter, embedder: Embedder, kind: Kind, space: str) -> int
     for passage in waiting:
         by_audience[passage.audience].append(passage)
     for passages in by_audience.values():
-        vectors = meter.embed(embedder, [passage.text for passage in passages])
-        if Meaning(embedder.name, vectors[0]).space != space:
+        vectors = _embed(meter, embedder, [passage.text for passage in passages])
+        if any(vector and Meaning(embedder.name, vector).space != space for vector in vectors):
             raise ModelUnavailable("The embedding model changed the size of its vectors.")
         with meter.db.transaction(meter.workspace_id) as tx:
             _store(tx, kind, embedder.name, space, passages, vectors)
     return len(waiting)
+
+
+def _embed(meter: Meter, embedder: Embedder, texts: list[str]) -> Sequence[list[float] | None]:
+    """A text that the model will not take goes without a vector, so that it cannot hold up the rest."""
+    try:
+        return meter.embed(embedder, texts)
+    except UnusableReply:
+        if half := len(texts) // 2:
+            return [*_embed(meter, embedder, texts[:half]), *_embed(meter, embedder, texts[half:])]
+        if len(texts[0]) > SHORTENED_LENGTH:
+            return _embed(meter, embedder, [texts[0][:SHORTENED_LENGTH]])
+        return [None]
 
 
 def _waiting(tx: Transaction, kind: Kind, space: str) -> list[_Passage]:
@@ -72,7 +87,7 @@ def _waiting(tx: Transaction, kind: Kind, space: str) -> list[_Passage]:
 
 
 def _store(
-    tx: Transaction, kind: Kind, model: str, space: str, passages: list[_Passage], vectors: list[list[float]]
+    tx: Transaction, kind: Kind, model: str, space: str, passages: list[_Passage], vectors: Sequence[list[float] | None]
 ) -> None:
     """A document that was deleted or rewritten meanwhile has lost its number, so its vectors are dropped."""
     if tx.value("select embedded_with from search_shelves where kind = %s for no key update", [kind]) != space:
@@ -89,12 +104,13 @@ def _store(
            )
            insert into search_vectors (kind, id, number, position, model, embedding)
            select %(kind)s, id, number, position, %(model)s, embedding::vector from given join advanced using (number)
+           where embedding is not null
            on conflict do nothing""",
         {
             "kind": kind,
             "model": model,
             "numbers": [passage.number for passage in passages],
             "positions": [passage.position for passage in passages],
-            "vectors": [json.dumps(vector) for vector in vectors],
+            "vectors": [vector and json.dumps(vector) for vector in vectors],
         },
     )

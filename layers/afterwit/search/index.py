@@ -12,7 +12,7 @@ from afterwit.text.terms import terms
 
 BLOCK_PASSAGES = 8192
 """An append rewrites a term's row in one block, and a search reads its row in every block."""
-REBUILD_BATCH = 200
+REBUILD_BATCH = 100
 
 
 @dataclass
@@ -60,14 +60,14 @@ def extend(tx: Transaction, kind: Kind, document_id: UUID, texts: Sequence[str])
     _write(tx, kind, shelf, [(known or _place(shelf, document_id, len(added)), added)])
 
 
-def add_missing(tx: Transaction, kind: Kind, after: UUID | None = None) -> UUID | None:
+def add_missing(tx: Transaction, kind: Kind, after: UUID) -> UUID | None:
     """Index the next batch of rows that the index lacks. Returns where to go on from, or None at the end."""
     ids: list[UUID] = tx.column(
         f"""select id from {kind.passages} passage
             where position = 0 and id > %s
                 and not exists (select from search_documents where kind = %s and id = passage.id)
             order by id limit %s""",
-        [after or UUID(int=0), kind.value, REBUILD_BATCH],
+        [after, kind.value, REBUILD_BATCH],
     )
     add(tx, kind, ids)
     return ids[-1] if len(ids) == REBUILD_BATCH else None

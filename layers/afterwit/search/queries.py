@@ -6,7 +6,7 @@ from functools import cached_property
 from afterwit.db.database import Database
 from afterwit.errors import TooLarge
 from afterwit.llm.embedder import Embedder
-from afterwit.llm.failures import ModelUnavailable
+from afterwit.llm.failures import ModelUnavailable, UnusableReply
 from afterwit.tenancy.callers import Caller
 from afterwit.tenancy.meter import Meter
 from afterwit.text.cleaning import clean
@@ -15,7 +15,7 @@ from afterwit.text.terms import terms
 MAX_QUERY_LENGTH = 10_000
 MAX_QUERY_TERMS = 128
 """Later words of a longer query are left to its vector."""
-EMBEDDING_SECONDS = 4.0
+EMBEDDING_SECONDS = 6.0
 WORDS_ALONE = "The embedding model is unavailable, so these results were found by words alone."
 
 
@@ -54,6 +54,6 @@ def prepare(text: str, db: Database, caller: Caller, embedder: Embedder | None) 
     meter = Meter(db, caller.workspace_id, seconds_left=lambda: EMBEDDING_SECONDS)
     try:
         [vector] = meter.embed(embedder, [query.text])
-    except ModelUnavailable:
+    except (ModelUnavailable, UnusableReply):
         return replace(query, notice=WORDS_ALONE)
     return replace(query, meaning=Meaning(embedder.name, vector))

@@ -50,5 +50,5 @@ def _candidates(tx: Transaction, corpus: Corpus) -> str:
         return f"select * {_ADMITTED} and id in ({corpus.filter.sql})"
     tx.execute("select scan_vectors_until_filled()")
     return f"""select * {_ADMITTED}
-                   and exists (select from ({corpus.filter.sql}) admitted where admitted.id = search_vectors.id offset 0)
+               and exists (select from ({corpus.filter.sql}) admitted where admitted.id = search_vectors.id offset 0)
                order by {_SIGNS.format("embedding")} <~> {_SIGNS.format("%(_vector)s::vector")} limit {2 * NEAREST}"""

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Annotated, Any
 from uuid import UUID
 
-from pydantic import BaseModel, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints
 
 from afterwit.db.paging import Page, PageRequest, fetch_page
 from afterwit.db.transaction import Transaction
@@ -48,9 +48,9 @@ class Session(BaseModel):
 class Labels(BaseModel):
     """Narrows sessions, or the units cut from them. A category takes in its children: `bug` has `bug/fix`."""
 
-    project: Label | None = None
-    agent: Label | None = None
-    category: Label | None = None
+    project: Label | None = Field(None, description="The project's name.")
+    agent: Label | None = Field(None, description="The agent's name, such as claude-code.")
+    category: Label | None = Field(None, description="Such as bug, or its child bug/fix.")
 
     def conditions(self) -> list[str]:
         """SQL over columns, and named parameters, of these fields' names."""

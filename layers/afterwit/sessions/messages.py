@@ -1,12 +1,19 @@
 """The messages of a session, in order. They are only ever added to."""
 
+import re
 from datetime import datetime
 from typing import Any
 from uuid import UUID
 
 from pydantic import BaseModel
 
+from afterwit.db.paging import Page, PageRequest
 from afterwit.db.transaction import Transaction
+from afterwit.errors import Invalid
+from afterwit.sessions.catalogue import Session
+
+MAX_PAGE_BYTES = 1_500_000
+"""A page ends early past this, so that the reply fits Lambda's 6 MB even when escaped."""
 
 TEXT = "concat_ws(E'\\n', nullif(content, ''), tool_summary)"
 """SQL for a message as recall shows it."""
@@ -30,6 +37,23 @@ def read(tx: Transaction, session_id: UUID, start: int, limit: int) -> list[Mess
         "select * from messages where session_id = %s and position >= %s order by position limit %s",
         [session_id, start, limit],
     )
+
+
+def read_page(tx: Transaction, session: Session, page: PageRequest) -> Page[Message]:
+    if not re.fullmatch("[0-9]{0,9}", page.cursor or ""):
+        raise Invalid("cursor: pass the next_cursor of the previous page, or a message's position.")
+    start = int(page.cursor or 0)
+    items = tx.all(
+        Message,
+        """select * from (
+               select *, sum(octet_length(content) + octet_length(tool_calls::text))
+                   over (order by position) as bytes
+               from messages where session_id = %(session)s and position >= %(start)s order by position limit %(limit)s
+           ) sized where position = %(start)s or bytes <= %(bytes)s order by position""",
+        {"session": session.id, "start": start, "limit": page.limit, "bytes": MAX_PAGE_BYTES},
+    )
+    end = start + len(items)
+    return Page(items=items, next_cursor=str(end) if end < session.message_count else None)
 
 
 def text_of(tx: Transaction, session_id: UUID, position: int) -> str:

@@ -1,0 +1,57 @@
+from typing import Annotated
+from urllib.parse import unquote
+
+from aws_lambda_powertools.event_handler.openapi.params import Query
+from aws_lambda_powertools.event_handler.router import APIGatewayHttpRouter
+
+from afterwit.db.paging import DEFAULT_PAGE_SIZE, Page, PageRequest
+from afterwit.sessions import catalogue, ingest, messages
+from afterwit.sessions.catalogue import Label, Labels
+from afterwit.sessions.uploads import Upload
+from afterwit.sessions.views import MessageView, SessionView, Uploaded
+from afterwit_functions.admin.common import Cursor, Limit, SignedIn, transaction
+
+router = APIGatewayHttpRouter()
+
+
+@router.post("/api/sessions")
+def upload_session(caller: SignedIn, body: Upload) -> Uploaded:
+    """Store a session, or add the messages that it does not have yet."""
+    with transaction(caller) as tx:
+        session, added = ingest.ingest(tx, caller, body)
+    return Uploaded(**dict(SessionView.of(session)), added=added)
+
+
+@router.get("/api/sessions")
+def list_sessions(
+    caller: SignedIn,
+    project: Label | None = None,
+    agent: Label | None = None,
+    category: Label | None = None,
+    with_forgotten: Annotated[bool, Query(alias="all", description="Include softly forgotten sessions.")] = False,
+    limit: Limit = DEFAULT_PAGE_SIZE,
+    cursor: Cursor = None,
+) -> Page[SessionView]:
+    """List your own and the workspace-wide sessions, the latest uploaded first."""
+    labels = Labels(project=project, agent=agent, category=category)
+    with transaction(caller) as tx:
+        page = catalogue.list_visible(tx, caller, labels, PageRequest(limit, cursor), with_forgotten=with_forgotten)
+    return Page(items=[SessionView.of(session) for session in page.items], next_cursor=page.next_cursor)
+
+
+@router.get("/api/sessions/<session_id>")
+def get_session(caller: SignedIn, session_id: str) -> SessionView:
+    """Read a session, by the id that it was uploaded with."""
+    with transaction(caller) as tx:
+        return SessionView.of(catalogue.find(tx, caller, unquote(session_id)))
+
+
+@router.get("/api/sessions/<session_id>/messages")
+def list_messages(
+    caller: SignedIn, session_id: str, limit: Limit = DEFAULT_PAGE_SIZE, cursor: Cursor = None
+) -> Page[MessageView]:
+    """Read a session's messages in order. A message's position serves as a cursor that starts there."""
+    with transaction(caller) as tx:
+        session = catalogue.find(tx, caller, unquote(session_id))
+        page = messages.read_page(tx, session, PageRequest(limit, cursor))
+    return Page(items=[MessageView.of(message) for message in page.items], next_cursor=page.next_cursor)

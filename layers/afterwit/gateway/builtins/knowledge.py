@@ -1,0 +1,33 @@
+"""Recall, for agents."""
+
+from pydantic import Field
+
+from afterwit.gateway.builtin import Arguments, Builtin, Context
+from afterwit.knowledge import recall
+from afterwit.knowledge.citations import cite
+from afterwit.search import queries
+from afterwit.text.fencing import fence
+
+
+class _Recall(recall.Options, Arguments):
+    query: str = Field(description="What to look for, in plain words. Name the speaker or the date, if you know it.")
+
+
+def _recall(context: Context, arguments: _Recall) -> str:
+    query = queries.prepare(arguments.query, context.services.db, context.caller, context.services.embedder)
+    with context.transaction() as tx:
+        items = recall.recall(tx, context.caller, query, arguments)
+    entries = [f"{rank}. {cite(item.model_dump(mode='json'))}\n{item.text}" for rank, item in enumerate(items, 1)]
+    found = fence("\n\n".join(entries), "recalled sessions and documents") if entries else "Nothing matches."
+    return f"{query.notice}\n{found}" if query.notice else found
+
+
+TOOLS = [
+    Builtin(
+        "knowledge_recall",
+        "Search earlier sessions, and the documents distilled from them, for what was decided, tried or fixed. "
+        "Use it before working out something that may have been solved already. The best match comes first.",
+        _Recall,
+        _recall,
+    )
+]

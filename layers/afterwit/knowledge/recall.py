@@ -1,0 +1,134 @@
+"""Searches messages and units together."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Literal
+from uuid import UUID
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from afterwit.db.transaction import Transaction
+from afterwit.knowledge import relations, retrievals, units
+from afterwit.knowledge.units import Tier, Unit
+from afterwit.search import finding
+from afterwit.search.excerpts import excerpt
+from afterwit.search.filters import Filter
+from afterwit.search.kinds import Kind
+from afterwit.search.queries import Query
+from afterwit.sessions import messages
+from afterwit.sessions.narrowing import Narrowing
+from afterwit.tenancy.callers import Caller
+
+if TYPE_CHECKING:
+    from afterwit.sessions.searching import Found
+
+DEFAULT_LIMIT = 10
+MAX_LIMIT = 200
+MAX_TEXT_LENGTH = 4000
+"""Of one item. A longer text is cut to the part that matches."""
+UNPROMOTED_WEIGHT = 0.5
+"""A segmented unit repeats its messages, and an archived one is out of date."""
+_JUST_ABOVE = 1e-6
+
+
+class Options(Narrowing):
+    type: Literal["message", "unit"] | None = None
+    include_archived: bool = False
+    limit: int = Field(DEFAULT_LIMIT, ge=1, le=MAX_LIMIT)
+
+
+class Item(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    type: Literal["message", "unit"]
+    id: str
+    """A message's is the client's own."""
+    session_id: str | None
+    text: str
+    score: float
+    project: str | None
+    timestamp: datetime
+    position: int | None
+    """Of the message, or of the unit's first message, in its session."""
+    role: str | None = None
+    speaker: str | None = None
+    topic: str | None = None
+    tier: Tier | None = None
+    superseded_by: UUID | None = None
+    contradicts: list[UUID] = []
+    """Units that say otherwise."""
+
+
+def recall(tx: Transaction, caller: Caller, query: Query, options: Options) -> list[Item]:
+    """The best first. Each unit that is returned, or that holds a message that is, counts a retrieval."""
+    from afterwit.sessions import searching  # It loads numpy, which a cold start should not pay for.
+
+    if not query.terms:
+        return []
+    found = [] if options.type == "unit" else searching.find(tx, caller, query, options, options.limit)
+    scored = [] if options.type == "message" else _find_units(tx, caller, query, options, found)
+    ranked: list[tuple[float, Unit | Found]] = [*scored, *((message.score, message) for message in found)]
+    best = sorted(ranked, key=lambda entry: -entry[0])[: options.limit]
+
+    unit_ids = [each.id for _, each in best if isinstance(each, Unit)]
+    places = [(each.session_id, each.position) for _, each in best if not isinstance(each, Unit)]
+    retrievals.count_retrievals(tx, caller, query.text, unit_ids, places)
+    contradictions = relations.contradictions(tx, unit_ids) if unit_ids else {}
+    return [
+        _unit_item(each, score, query, contradictions.get(each.id, []))
+        if isinstance(each, Unit)
+        else _message_item(tx, each, query)
+        for score, each in best
+    ]
+
+
+def _find_units(
+    tx: Transaction, caller: Caller, query: Query, options: Options, found: list["Found"]
+) -> list[tuple[float, Unit]]:
+    conditions = [units.VISIBLE, *options.conditions(), *options.overlap("occurred_at", "occurred_at")]
+    if not options.include_archived:
+        conditions.append("tier <> 'archived'")
+    admitted = Filter(
+        f"select id from units where {' and '.join(conditions)}",
+        {"member_id": caller.member_id, **options.model_dump()},
+    )
+    # More than the limit, since a canonical unit may pass segmented ones that match better.
+    hits = dict(finding.find(tx, Kind.UNIT, query, admitted, 3 * options.limit))
+    scored = [(_unit_score(unit, hits[unit.id], found), unit) for unit in (units.load(tx, list(hits)) if hits else [])]
+    return sorted(scored, key=lambda entry: entry[1].occurred_at, reverse=True)
+
+
+def _unit_score(unit: Unit, score: float, found: list["Found"]) -> float:
+    if unit.tier is not Tier.CANONICAL:
+        return score * UNPROMOTED_WEIGHT
+    positions = range(unit.first_position or 0, (unit.last_position or 0) + 1)
+    sources = (each for each in found if each.session_client_id == unit.session_id and each.position in positions)
+    return max([score, *(source.score + _JUST_ABOVE for source in sources)])
+
+
+def _unit_item(unit: Unit, score: float, query: Query, contradicts: list[UUID]) -> Item:
+    return Item(
+        type="unit",
+        id=str(unit.id),
+        text=excerpt(unit.text, query.terms, MAX_TEXT_LENGTH),
+        score=round(score, 6),
+        timestamp=unit.occurred_at,
+        position=unit.first_position,
+        contradicts=contradicts,
+        **unit.model_dump(include={"session_id", "project", "topic", "tier", "superseded_by"}),
+    )
+
+
+def _message_item(tx: Transaction, message: "Found", query: Query) -> Item:
+    text = message.opening if message.is_whole else messages.text_of(tx, message.session_id, message.position)
+    return Item(
+        type="message",
+        id=message.client_id,
+        session_id=message.session_client_id,
+        text=excerpt(text, query.terms, MAX_TEXT_LENGTH),
+        score=message.score,
+        project=message.project,
+        timestamp=message.said_at,
+        position=message.position,
+        role=message.role,
+        speaker=message.speaker,
+    )
