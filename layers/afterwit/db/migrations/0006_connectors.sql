@@ -44,6 +44,7 @@ create table tools (
     foreign key (workspace_id, connector_id) references connectors on delete cascade
 );
 call isolate('tools');
+call searchable('tools', 'tool', $$concat_ws(' ', name, title, left(description, 4000))$$);
 
 create table servers (
     workspace_id uuid not null default current_workspace() references workspaces on delete cascade,

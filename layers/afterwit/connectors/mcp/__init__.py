@@ -1,0 +1,1 @@
+"""A thin synchronous MCP client: Streamable HTTP, in both protocol eras."""

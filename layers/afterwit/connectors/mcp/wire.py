@@ -1,0 +1,156 @@
+"""One JSON-RPC exchange over Streamable HTTP. The reply may be JSON or an event stream."""
+
+import json
+import secrets
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import httpx2
+
+from afterwit.connectors.bounded_json import parse_json
+from afterwit.connectors.channel import Channel
+from afterwit.connectors.targets import UpstreamSession
+from afterwit.outbound.client import cut, drain
+from afterwit.outbound.failures import Failure, OutboundFailed
+
+STATELESS_VERSION = "2026-07-28"
+CLIENT = {"name": "afterwit", "version": "1"}
+MAX_RESUMPTIONS = 20
+
+_HEADERS = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
+_ENVELOPE = {
+    "io.modelcontextprotocol/protocolVersion": STATELESS_VERSION,
+    "io.modelcontextprotocol/clientInfo": CLIENT,
+    "io.modelcontextprotocol/clientCapabilities": {},
+}
+_METHOD_NOT_FOUND = {"code": -32601, "message": "Afterwit does not pass a server's requests on to its clients."}
+
+_Message = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Has neither a result nor an error when the status alone says that the request failed."""
+
+    status: int
+    result: dict[str, Any] | None
+    error: dict[str, Any] | None
+    session_id: str | None
+
+
+def request(
+    channel: Channel,
+    session: UpstreamSession | None,
+    method: str,
+    params: dict[str, Any],
+    routing: Mapping[str, str] | None = None,
+) -> Answer:
+    request_id = secrets.randbits(31)  # Sandboxes share a session, so a counter would repeat.
+    headers = _HEADERS | session_headers(session)
+    if session and session.protocol_version == STATELESS_VERSION:
+        params = params | {"_meta": _ENVELOPE}
+        headers |= {"mcp-method": method, **(routing or {})}
+    with channel.stream("POST", headers, _encode({"id": request_id, "method": method, "params": params})) as response:
+        session_id = response.headers.get("mcp-session-id")
+        if _is_stream(response):
+            listener = _Listener(channel, headers | ({"mcp-session-id": session_id} if session_id else {}), request_id)
+            message = listener.listen(response) or listener.resume()
+        else:
+            message = _read_json(response, request_id)
+    result, error = message.get("result"), message.get("error")
+    if isinstance(error, dict) and type(error.get("code")) is int and abs(error["code"]) < 2**31:
+        return Answer(response.status_code, None, error | {"message": str(error.get("message", ""))}, session_id)
+    if not response.is_success:
+        return Answer(response.status_code, None, None, session_id)
+    if not isinstance(result, dict):
+        raise bad_reply("it holds no result for the request")
+    return Answer(response.status_code, result, None, session_id)
+
+
+def notify(channel: Channel, session: UpstreamSession, method: str) -> None:
+    _post(channel, _HEADERS | session_headers(session), {"method": method})
+
+
+def session_headers(session: UpstreamSession | None) -> dict[str, str]:
+    if session is None:
+        return {}
+    named = {"mcp-session-id": session.session_id} if session.session_id else {}
+    return {"mcp-protocol-version": session.protocol_version} | named
+
+
+def bad_reply(reason: str) -> OutboundFailed:
+    return OutboundFailed(Failure.BAD_REPLY, f"The upstream's reply is not valid MCP: {reason}.")
+
+
+@dataclass
+class _Listener:
+    channel: Channel
+    headers: dict[str, str]
+    request_id: int
+    last_event_id: str = ""
+    retry_ms: int = 100
+
+    def listen(self, response: httpx2.Response) -> _Message | None:
+        events = iter(httpx2.EventSource(response, max_event_size=None))
+        for event in events:
+            self.last_event_id = event.id or self.last_event_id
+            self.retry_ms = event.retry or self.retry_ms
+            for message in _messages(event.data) if event.event == "message" else ():
+                if _answers(message, self.request_id):
+                    drain(events)
+                    return message
+                if "method" in message and "id" in message:  # The server waits for an answer before it goes on.
+                    outcome = {"result": {}} if message["method"] == "ping" else {"error": _METHOD_NOT_FOUND}
+                    _post(self.channel, self.headers, {"id": message["id"], **outcome})
+        return None
+
+    def resume(self) -> _Message:
+        """A server may end the stream early and keep the reply. Asking for the rest does not repeat the request."""
+        for _ in range(MAX_RESUMPTIONS):
+            if not self.last_event_id or not self.last_event_id.isascii():
+                break
+            time.sleep(max(0, min(self.retry_ms, self.channel.deadline.seconds_left() * 1000)) / 1000)
+            with self.channel.stream("GET", self.headers | {"last-event-id": self.last_event_id}) as response:
+                if not _is_stream(response):
+                    break
+                if message := self.listen(response):
+                    return message
+        raise cut()
+
+
+def _is_stream(response: httpx2.Response) -> bool:
+    return response.is_success and response.headers.get("content-type", "").lower().startswith("text/event-stream")
+
+
+def _read_json(response: httpx2.Response, request_id: int) -> _Message:
+    text = response.read().decode("utf-8-sig", "replace")
+    if response.is_success:
+        return next((message for message in _messages(text) if _answers(message, request_id)), {})
+    try:
+        return next(_messages(text), {})
+    except OutboundFailed:
+        return {}
+
+
+def _messages(text: str) -> Iterator[_Message]:
+    try:
+        parsed = parse_json(text) if text.strip() else []
+    except ValueError:
+        raise bad_reply("it is not JSON, or is nested too deeply") from None
+    return (item for item in (parsed if isinstance(parsed, list) else [parsed]) if isinstance(item, dict))
+
+
+def _answers(message: _Message, request_id: int) -> bool:
+    unread = message.get("id") is None and "error" in message  # A server that could not read the id sends null.
+    return "method" not in message and (unread or str(message.get("id")) == str(request_id))
+
+
+def _post(channel: Channel, headers: dict[str, str], message: _Message) -> None:
+    with channel.stream("POST", headers, _encode(message)) as response:
+        drain(response.iter_bytes())
+
+
+def _encode(message: _Message) -> bytes:
+    return json.dumps({"jsonrpc": "2.0", **message}, separators=(",", ":")).encode()

@@ -1,0 +1,42 @@
+"""A member's own credential for a connector. It replaces the connector's wholly, for that member's calls alone."""
+
+from uuid import UUID
+
+from afterwit.connectors import registry
+from afterwit.connectors.credentials import Credential, OAuthClient, seal
+from afterwit.connectors.registry import Resources
+from afterwit.db.transaction import Transaction
+from afterwit.errors import Conflict, Invalid
+from afterwit.tenancy import audit
+from afterwit.tenancy.callers import Caller
+
+
+def set_own(resources: Resources, caller: Caller, connector_id: UUID, credential: Credential) -> None:
+    if isinstance(credential.auth, OAuthClient):
+        resources.outbound.check(credential.auth.token_url)
+    sealed = seal(resources.vault, caller.workspace_id, credential)
+    with resources.db.transaction(caller.workspace_id) as tx:
+        connector = registry.lock(tx, registry.get(tx, caller, connector_id).id)
+        if sealed is None:
+            raise Invalid("Give `headers` or `auth`.")
+        if connector.member_credentials == "off":
+            raise Conflict("This connector does not take members' own credentials.")
+        _forget(tx, caller, connector.id)
+        sql = "insert into member_credentials (member_id, connector_id, sealed_credential) values (%s, %s, %s)"
+        tx.execute(sql, [caller.member_id, connector.id, sealed])
+        audit.record(tx, caller, "member_credential.set", connector.id)
+
+
+def delete_own(tx: Transaction, caller: Caller, connector_id: UUID) -> None:
+    """Also open to a member who may no longer use the connector."""
+    if _forget(tx, caller, connector_id):
+        audit.record(tx, caller, "member_credential.deleted", connector_id)
+    else:
+        registry.get(tx, caller, connector_id)
+
+
+def _forget(tx: Transaction, caller: Caller, connector_id: UUID) -> bool:
+    """The upstream session goes too, since it was opened as someone else."""
+    own = [caller.member_id, connector_id]
+    tx.execute("delete from upstream_sessions where member_id = %s and connector_id = %s", own)
+    return bool(tx.execute("delete from member_credentials where member_id = %s and connector_id = %s", own))

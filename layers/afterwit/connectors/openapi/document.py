@@ -1,0 +1,82 @@
+"""A parsed description, and the references inside it. One that leaves the document is never fetched."""
+
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote
+
+from afterwit.connectors.catalogue import Unimportable
+from afterwit.errors import TooLarge
+
+MAX_REFERENCE_CHAIN = 20
+MAX_EXPANDED_CHARACTERS = 150_000_000  # All the work that references may cause, as characters written out.
+
+
+@dataclass(frozen=True)
+class Route:
+    method: str
+    path: str
+    item: dict[str, Any]
+    """What the path's operations share."""
+    operation: dict[str, Any]
+
+    def __str__(self) -> str:
+        return f"{self.method.upper()} {self.path}"
+
+
+@dataclass
+class Document:
+    root: dict[str, Any]
+    expanded: int = 0
+
+    @property
+    def is_swagger(self) -> bool:
+        return "openapi" not in self.root
+
+    def look_up(self, reference: Any) -> Any:
+        """None if the reference is to another file, or to nothing."""
+        if not isinstance(reference, str) or not reference.startswith("#/"):
+            return None
+        self.spend(len(reference))
+        node: Any = self.root
+        for step in unquote(reference[2:]).split("/"):
+            if isinstance(node, list) and step.isdecimal() and len(step) < 9 and int(step) < len(node):
+                node = node[int(step)]
+            else:
+                node = as_mapping(node).get(step.replace("~1", "/").replace("~0", "~"))
+        return node
+
+    def resolve(self, node: Any, what: str) -> dict[str, Any]:
+        """The object that `node` is or refers to. Keys beside a reference win."""
+        for _ in range(MAX_REFERENCE_CHAIN):
+            if not isinstance(node, dict):
+                raise Unimportable(f"{what} is not an object.")
+            if "$ref" not in node:
+                return node
+            target = self.look_up(node["$ref"])
+            if not isinstance(target, dict):
+                raise Unimportable(f"{what} refers to another file, which is never fetched, or to nothing.")
+            self.spend(len(target) + len(node))
+            node = target | {key: value for key, value in node.items() if key != "$ref"}
+        raise Unimportable(f"{what} refers to itself.")
+
+    def spend(self, characters: int) -> None:
+        self.expanded += characters
+        if self.expanded > MAX_EXPANDED_CHARACTERS:
+            raise TooLarge(f"The description's references expand to over {MAX_EXPANDED_CHARACTERS:,} characters.")
+
+
+def as_mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def as_text(value: Any) -> str:
+    return value.strip() if isinstance(value, str) else ""
+
+
+def is_set(flag: Any) -> bool:
+    """Descriptions written for YAML 1.1 say yes, and some put true in quotes."""
+    return flag is True or as_text(flag).lower() in ("true", "yes")

@@ -1,0 +1,119 @@
+"""Reads a description's text, JSON or YAML, as JSON values."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from afterwit.connectors.bounded_json import MAX_DEPTH, TooDeep, finite, parse_json
+from afterwit.errors import Invalid, TooLarge
+
+MAX_ALIASED_CHARACTERS = 20_000_000  # What aliases may add to a document, written out.
+
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_WORDS = {spell(word): json.loads(word) for word in ("true", "false", "null") for spell in (str, str.title, str.upper)}
+_WORDS |= {"": None, "~": None}
+_INTEGER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})")
+_DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))(?:[eE][-+]?[0-9]+)?")
+_NODE_CHARACTERS = 4
+
+
+def parse_description(text: str) -> Any:
+    text = text.removeprefix("\ufeff")
+    try:
+        return _parse_json_first(text) if text.lstrip().startswith("{") else _parse_yaml(text)
+    except TooDeep as error:
+        raise TooLarge(f"The description cannot be read: {error}.") from None
+    except json.JSONDecodeError as error:
+        raise Invalid(f"The description is not valid JSON, at line {error.lineno}: {error.msg}.") from None
+    except yaml.MarkedYAMLError as error:
+        line = f", at line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise Invalid(f"The description is not valid JSON or YAML{line}: {error.problem}.") from None
+    except (yaml.YAMLError, ValueError):
+        raise Invalid("The description holds a control character, or a number too long to read.") from None
+
+
+def _parse_json_first(text: str) -> Any:
+    try:
+        return parse_json(text)
+    except json.JSONDecodeError as error:
+        try:
+            return _parse_yaml(text)
+        except yaml.YAMLError:
+            raise error from None
+
+
+@dataclass
+class _Node:
+    value: Any
+    anchor: str | None = None
+    size: int = _NODE_CHARACTERS
+    height: int = 0
+    text: str | None = None
+    key: list["_Node"] = field(default_factory=list)
+
+
+def _parse_yaml(text: str) -> Any:
+    """Build from the parser's events. PyYAML's loaders follow YAML 1.1, where the country NO is false and 12:30
+    is 750, and they bound neither aliases nor depth. OpenAPI asks for YAML 1.2 with keys that are strings."""
+    root = _Node([])
+    open_nodes, anchors, aliased = [root], dict[str, _Node](), 0
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.ScalarEvent):
+            plain = event.implicit[0] or (event.tag or "").endswith((":int", ":float", ":bool", ":null"))
+            value = _scalar(event.value) if plain else event.value
+            node = _Node(value, event.anchor, _NODE_CHARACTERS + len(event.value), text=event.value)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            open_nodes.append(_Node({} if isinstance(event, yaml.MappingStartEvent) else [], event.anchor))
+            _check_depth(len(open_nodes) - 1)
+            continue
+        elif isinstance(event, yaml.CollectionEndEvent):
+            node = open_nodes.pop()
+        elif isinstance(event, yaml.AliasEvent):
+            node = _aliased(anchors, event)
+            aliased += node.size
+            _check_depth(len(open_nodes) + node.height - 1)
+            if aliased > MAX_ALIASED_CHARACTERS:
+                raise TooLarge(f"The description's YAML aliases expand to over {MAX_ALIASED_CHARACTERS:,} characters.")
+        else:
+            continue
+        if node.anchor:
+            anchors[node.anchor] = node
+        _attach(open_nodes[-1], node)
+    return next((document for document in root.value if document is not None), None)
+
+
+def _aliased(anchors: dict[str, _Node], event: yaml.AliasEvent) -> _Node:
+    if event.anchor not in anchors:
+        raise yaml.MarkedYAMLError(problem="an alias names no finished anchor", problem_mark=event.start_mark)  # type: ignore[arg-type]
+    return anchors[event.anchor]
+
+
+def _attach(parent: _Node, node: _Node) -> None:
+    parent.size += node.size
+    parent.height = max(parent.height, node.height + 1)
+    if isinstance(parent.value, list):
+        parent.value.append(node.value)
+    elif not parent.key:
+        parent.key.append(node)
+    elif (key := parent.key.pop().text) == "<<":
+        for merged in node.value if isinstance(node.value, list) else [node.value]:
+            for name, value in merged.items() if isinstance(merged, dict) else ():
+                parent.value.setdefault(name, value)
+    elif key is not None:
+        parent.value[key] = node.value
+
+
+def _scalar(text: str) -> Any:
+    if text in _WORDS:
+        return _WORDS[text]
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    return finite(text) if _DECIMAL.fullmatch(text) else text
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise TooDeep

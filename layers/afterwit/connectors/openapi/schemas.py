@@ -1,0 +1,133 @@
+"""Makes one tool's schemas self-contained and finite.
+
+References are written out in place, which every client understands. One that leads back to itself goes to
+`$defs`. If writing them out would be too long, they all go there, nearest first, until the room is used up.
+"""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from afterwit.connectors.openapi.document import Document, as_list, as_mapping
+from afterwit.connectors.openapi.keywords import is_nullable, plain_keywords
+
+MAX_INLINE_DEPTH = 30
+_NODE_CHARACTERS = 40
+
+_ONE_SCHEMA = ("items", "additionalProperties", "not", "contains", "propertyNames", "if", "then", "else")
+_SCHEMA_LISTS = ("allOf", "anyOf", "oneOf", "prefixItems")
+_SCHEMA_MAPS = ("properties", "patternProperties", "dependentSchemas")
+_NOTES = frozenset({"title", "description", "examples", "default", "deprecated", "readOnly"})
+_MERGEABLE = _NOTES | {"type", "properties", "required"}
+
+Schema = dict[str, Any]
+
+
+class _TooLong(Exception):
+    pass
+
+
+def convert(document: Document, sources: list[Any], room: int, *, for_request: bool) -> tuple[list[Schema], Schema]:
+    """The converted schemas, and the `$defs` that they share. `room` is in characters, roughly."""
+    try:
+        return _Converter(document, room, for_request, inline=True).run(sources)
+    except _TooLong:
+        return _Converter(document, room, for_request, inline=False).run(sources)
+
+
+class _Converter:
+    def __init__(self, document: Document, room: int, for_request: bool, *, inline: bool) -> None:
+        self._document, self._room, self._for_request, self._inline = document, room, for_request, inline
+        self._names: dict[str, str] = {}
+        self._taken: set[str] = set()
+        self._waiting: deque[str] = deque()
+
+    def run(self, sources: list[Any]) -> tuple[list[Schema], Schema]:
+        schemas = [self._schema(source, (), 0) for source in sources]
+        definitions: Schema = {}
+        while self._waiting:
+            reference = self._waiting.popleft()
+            definitions[self._names[reference]] = (
+                self._schema(self._document.look_up(reference), (reference,), 1)
+                if self._room > 0
+                else {"description": "Left out, to keep this schema short."}
+            )
+        return schemas, definitions
+
+    def _schema(self, source: Any, trail: tuple[str, ...], depth: int) -> Schema:
+        if not isinstance(source, dict):
+            self._spend(_NODE_CHARACTERS, depth)
+            return {"not": {}} if source is False else {}
+        schema = plain_keywords(source)
+        self._spend(_NODE_CHARACTERS + len(source) + len(str(schema)), depth)
+        schema |= dict(self._subschemas(source, trail, depth + 1))
+        if "$ref" in source:
+            schema["allOf"] = [self._referred(source["$ref"], trail, depth), *schema.get("allOf", [])]
+        schema = _merge_all_of(schema)
+        if is_nullable(source) and "type" not in source and schema:
+            schema = {"anyOf": [schema, {"type": "null"}]}
+        return _without_read_only(schema) if self._for_request else schema
+
+    def _subschemas(self, source: Schema, trail: tuple[str, ...], depth: int) -> Iterator[tuple[str, Any]]:
+        for key, value in source.items():
+            if key == "additionalProperties" and isinstance(value, bool):
+                yield key, value
+            elif key in _ONE_SCHEMA and isinstance(value, dict):
+                yield key, self._schema(value, trail, depth)
+            elif key in _SCHEMA_LISTS and as_list(value):
+                yield key, [self._schema(item, trail, depth) for item in value]
+            elif key in _SCHEMA_MAPS and as_mapping(value):
+                self._spend(sum(map(len, value)), depth)
+                yield key, {name: self._schema(item, trail, depth) for name, item in value.items()}
+
+    def _referred(self, reference: Any, trail: tuple[str, ...], depth: int) -> Schema:
+        target = self._document.look_up(reference)
+        if target is None:
+            return {"description": "Its schema is missing or in another file, so any value is sent as it is."}
+        # A body's own schema is always written out, so that its fields can become arguments.
+        if reference not in trail and (self._inline or depth == 0):
+            return self._schema(target, (*trail, reference), depth + 1)
+        if reference not in self._names:
+            name = re.sub(r"[^A-Za-z0-9_-]", "_", reference.rpartition("/")[2][:60])
+            self._names[reference] = f"{name}.{len(self._names)}" if name in self._taken else name
+            self._taken.add(self._names[reference])
+            self._waiting.append(reference)
+        return {"$ref": f"#/$defs/{self._names[reference]}"}
+
+    def _spend(self, characters: int, depth: int) -> None:
+        self._document.spend(characters)
+        self._room -= characters
+        if self._inline and (self._room < 0 or depth > MAX_INLINE_DEPTH):
+            raise _TooLong
+
+
+def _merge_all_of(schema: Schema) -> Schema:
+    """Join the parts into one schema where that means the same, since models read that far better."""
+    parts = schema.get("allOf")
+    if not parts:
+        return schema
+    own = {key: value for key, value in schema.items() if key != "allOf"}
+    parts = [*parts, own]
+    binding = [part for part in parts if part.keys() - _NOTES]
+    types = {str(part["type"]) for part in binding if "type" in part}
+    if len(binding) > 1 and (len(types) > 1 or any(part.keys() - _MERGEABLE for part in binding)):
+        return schema
+    merged = {key: value for part in parts for key, value in part.items()}
+    properties: Schema = {}
+    for part in binding:
+        for name, field in part.get("properties", {}).items():
+            properties[name] = (
+                field if properties.get(name, field) == field else _merge_all_of({"allOf": [properties[name], field]})
+            )
+    required = list(dict.fromkeys(name for part in binding for name in part.get("required", [])))
+    return merged | {key: value for key, value in (("properties", properties), ("required", required)) if value}
+
+
+def _without_read_only(schema: Schema) -> Schema:
+    """The server sets these fields. A request leaves them out, even where they are required."""
+    hidden = {name for name, field in schema.get("properties", {}).items() if field.get("readOnly")}
+    if hidden:
+        schema["properties"] = {name: field for name, field in schema["properties"].items() if name not in hidden}
+        schema["required"] = [name for name in schema.get("required", []) if name not in hidden]
+    return schema

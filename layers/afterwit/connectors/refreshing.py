@@ -1,0 +1,130 @@
+"""Reads a connector's tools again, when an admin asks and each day. A read that fails changes no tool."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+from uuid import UUID
+
+from afterwit.connectors import registry, tools
+from afterwit.connectors.inputs import MAX_SPEC_BYTES
+from afterwit.connectors.reading import DescriptionTooLarge, read_catalogue, source_of
+from afterwit.connectors.registry import Resources, StoredConnector
+from afterwit.connectors.storing import Changes, store_catalogue
+from afterwit.db.transaction import Transaction
+from afterwit.errors import Conflict, Invalid, NotFound, TooLarge, UpstreamFailed
+from afterwit.outbound.deadline import Deadline
+from afterwit.runs import ledger
+from afterwit.runs.job import Job, Outcome, Unfinished
+from afterwit.runs.kinds import Kind
+from afterwit.runs.schedule import mark_due
+from afterwit.tenancy import audit
+from afterwit.tenancy.callers import Caller, Role
+
+REFRESH_INTERVAL = timedelta(days=1)
+MAX_SPEC_BYTES_IN_A_RUN = 40_000_000
+READ_SECONDS_IN_A_RUN = 60
+
+_UNREADABLE = (Invalid, TooLarge, UpstreamFailed)
+
+
+class Refreshed(tools.ConnectorWithTools, Changes):
+    pass
+
+
+@dataclass(frozen=True)
+class Deferred:
+    """The description is too large for a request, so a run will read it."""
+
+    connector_id: UUID
+    run: ledger.Run
+
+
+def refresh(resources: Resources, caller: Caller, connector_id: UUID, spec: str | None) -> Refreshed | Deferred:
+    caller.require(Role.ADMIN)
+    with resources.db.transaction(caller.workspace_id) as tx:
+        connector = registry.lock(tx, connector_id)
+    if spec is not None and connector.kind != "openapi":
+        raise Invalid("spec: only an openapi connector takes one.")
+    if spec is None and not connector.can_be_read_again:
+        raise Invalid("spec: this connector's description was pasted, so send the new one, or give it a spec_url.")
+    try:
+        changes = _read_and_store(resources, caller.workspace_id, connector, caller=caller, spec=spec)
+    except DescriptionTooLarge:
+        with resources.db.transaction(caller.workspace_id) as tx:
+            return defer(tx, connector)
+    with resources.db.transaction(caller.workspace_id) as tx:
+        return Refreshed(**tools.with_tools(tx, caller, connector.id).model_dump(), **changes.model_dump())
+
+
+def run_refresh(resources: Resources, job: Job) -> Outcome:
+    """Read the connector that the run names, or else each one that is due."""
+    workspace_id = job.run.workspace_id
+    if named := job.run.params.get("connector_id"):
+        with job.transaction() as tx:
+            connector = registry.lock(tx, named)
+        return {"connector_id": named, **_read_and_store(resources, workspace_id, connector).model_dump()}
+    tally: dict[str, Any] = job.run.result or {"refreshed": 0, "failed": 0}
+    while due := _claim_due(job):
+        try:
+            _read_and_store(resources, workspace_id, due)
+            tally["refreshed"] += 1
+        except (*_UNREADABLE, Conflict, NotFound):
+            tally["failed"] += 1
+        if job.seconds_left() < 2 * READ_SECONDS_IN_A_RUN:
+            return Unfinished(tally)
+    return tally
+
+
+def defer(tx: Transaction, connector: StoredConnector) -> Deferred:
+    plan_next(tx, connector)
+    return Deferred(connector.id, ledger.request(tx, Kind.REFRESH_CONNECTORS, {"connector_id": connector.id}))
+
+
+def plan_next(tx: Transaction, connector: StoredConnector, *, at_once: bool = False) -> None:
+    due_at = None
+    if connector.auto_refresh and connector.can_be_read_again:
+        due_at = datetime.now(UTC) + (timedelta() if at_once else REFRESH_INTERVAL)
+        mark_due(tx, Kind.REFRESH_CONNECTORS, due_at)
+    tx.execute("update connectors set refresh_due_at = %s where id = %s", [due_at, connector.id])
+
+
+def _claim_due(job: Job) -> StoredConnector | None:
+    """Its next turn is set before it is read, so that a connector which kills the run cannot jam the others."""
+    with job.transaction() as tx:
+        sql = "select * from connectors where refresh_due_at <= now() order by refresh_due_at limit 1 for no key update"
+        if connector := tx.maybe(StoredConnector, sql):
+            plan_next(tx, connector)
+        elif next_due_at := tx.value("select min(refresh_due_at) from connectors"):
+            mark_due(tx, Kind.REFRESH_CONNECTORS, next_due_at)
+        return connector
+
+
+def _read_and_store(
+    resources: Resources,
+    workspace_id: UUID,
+    connector: StoredConnector,
+    *,
+    caller: Caller | None = None,
+    spec: str | None = None,
+) -> Changes:
+    """No caller means a run, which has more time and memory than a request."""
+    limits = (Deadline(), MAX_SPEC_BYTES) if caller else (Deadline(READ_SECONDS_IN_A_RUN), MAX_SPEC_BYTES_IN_A_RUN)
+    try:
+        catalogue = read_catalogue(
+            resources.outbound, source_of(resources.vault, workspace_id, connector, spec), *limits
+        )
+    except _UNREADABLE as error:
+        if spec is None and not (caller and isinstance(error, DescriptionTooLarge)):
+            with resources.db.transaction(workspace_id) as tx:
+                tx.execute("update connectors set refresh_error = %s where id = %s", [str(error), connector.id])
+        raise
+    with resources.db.transaction(workspace_id) as tx:
+        current = registry.lock(tx, connector.id)
+        if (current.url, current.spec_url) != (connector.url, connector.spec_url):
+            raise Conflict("The connector's URL changed while its tools were being read. Refresh it again.")
+        if spec is not None:
+            tx.execute("update connectors set spec_url = null, refresh_due_at = null where id = %s", [current.id])
+        changes = store_catalogue(tx, current, catalogue)
+        if caller or any(changes.model_dump().values()):
+            audit.record(tx, caller, "connector.refreshed", current.id, **changes.model_dump())
+        return changes

@@ -1,0 +1,47 @@
+"""What a tool call came to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from afterwit.connectors.targets import UpstreamSession
+
+INVALID_ARGUMENTS = "INVALID_ARGUMENTS"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Holds either an MCP tool result or the upstream's JSON-RPC error, as they are on the wire."""
+
+    result: dict[str, Any] | None = None
+    error: dict[str, Any] | None = None
+    ok: bool = True
+    error_code: str | None = None
+    session: UpstreamSession | None = None
+    unused: Sequence[str] = ()
+    """Arguments that the request had no place for."""
+
+    @property
+    def looks_successful(self) -> bool:
+        """Also true of a failure that the upstream sent as a success."""
+        return self.result is not None and not self.result.get("isError")
+
+    @property
+    def text(self) -> str:
+        if self.result is None:
+            return str(self.error and self.error["message"])
+        return "\n".join(block["text"] for block in self.result["content"] if isinstance(block.get("text"), str))
+
+    def with_note(self, note: str) -> "Reply":
+        """Add Afterwit's own words after the upstream's."""
+        if self.result is None:
+            return replace(self, error={**(self.error or {}), "message": f"{self.text}\n\n{note}"})
+        return replace(self, result={**self.result, "content": [*self.result["content"], text_block(note)]})
+
+
+def text_block(text: str) -> dict[str, Any]:
+    return {"type": "text", "text": text}
+
+
+def failure(text: str, error_code: str) -> Reply:
+    return Reply({"content": [text_block(text)], "isError": True}, ok=False, error_code=error_code)

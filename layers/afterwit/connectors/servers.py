@@ -1,0 +1,111 @@
+"""Servers: each is a set of connectors behind one MCP URL, with its own way of delivering skills."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import BaseModel, Field, computed_field
+
+from afterwit.db.paging import Page, PageRequest, fetch_page
+from afterwit.db.transaction import Transaction
+from afterwit.errors import Conflict, NotFound
+from afterwit.tenancy import audit
+from afterwit.tenancy.callers import Caller, Role
+from afterwit.tenancy.inputs import Input, Name, changed
+
+MAX_SERVERS = 500
+MAX_SERVER_CONNECTORS = 500
+DEFAULT_SKILL_BUDGET = 2_000
+MIN_SKILL_BUDGET = 512
+MAX_SKILL_BUDGET = 100_000
+
+SkillDelivery = Literal["inline", "index", "auto"]
+
+_ConnectorIds = Annotated[list[UUID], Field(max_length=MAX_SERVER_CONNECTORS)]
+_SERVERS = """
+    select *, array(select connector_id from server_connectors where server_id = servers.id order by 1) as connector_ids
+    from servers
+"""
+
+
+class _Delivery(Input):
+    skill_delivery: SkillDelivery = "auto"
+    """Skills go into the instructions whole, as an index, or whole while they fit the budget."""
+    skill_budget: int = Field(DEFAULT_SKILL_BUDGET, ge=MIN_SKILL_BUDGET, le=MAX_SKILL_BUDGET)
+    """Characters of instructions."""
+
+
+class NewServer(_Delivery):
+    name: Name
+    connector_ids: _ConnectorIds = Field(default_factory=list)
+
+
+class ServerChange(_Delivery):
+    name: Name | None = None
+    connector_ids: _ConnectorIds | None = None
+
+
+class Server(BaseModel):
+    id: UUID
+    name: str
+    connector_ids: list[UUID]
+    skill_delivery: SkillDelivery
+    skill_budget: int
+    created_at: datetime
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def mcp_path(self) -> str:
+        return f"/mcp/{self.id}"
+
+
+def create(tx: Transaction, caller: Caller, new: NewServer) -> Server:
+    caller.require(Role.ADMIN)
+    tx.lock("servers")
+    if tx.value("select count(*) from servers") >= MAX_SERVERS:
+        raise Conflict(f"A workspace may have {MAX_SERVERS} servers.")
+    sql = "insert into servers (name, skill_delivery, skill_budget) values (%s, %s, %s) returning id"
+    server_id = tx.value(sql, [new.name, new.skill_delivery, new.skill_budget])
+    _connect(tx, server_id, new.connector_ids)
+    audit.record(tx, caller, "server.created", server_id, **new.given())
+    return get(tx, server_id)
+
+
+def list_servers(tx: Transaction, page: PageRequest) -> Page[Server]:
+    """Open to every member, who needs a server's URL to connect."""
+    return fetch_page(tx, Server, _SERVERS, None, page, newest_first=False)
+
+
+def get(tx: Transaction, server_id: UUID) -> Server:
+    server = tx.maybe(Server, f"{_SERVERS} where id = %s", [server_id])
+    if server is None:
+        raise NotFound("No such server.")
+    return server
+
+
+def update(tx: Transaction, caller: Caller, server_id: UUID, change: ServerChange) -> Server:
+    caller.require(Role.ADMIN)
+    tx.lock("servers")
+    server = changed(get(tx, server_id), change)
+    sql = "update servers set name = %s, skill_delivery = %s, skill_budget = %s where id = %s"
+    tx.execute(sql, [server.name, server.skill_delivery, server.skill_budget, server.id])
+    _connect(tx, server.id, server.connector_ids)
+    audit.record(tx, caller, "server.updated", server.id, **change.given())
+    return get(tx, server.id)
+
+
+def delete(tx: Transaction, caller: Caller, server_id: UUID) -> None:
+    """The server's own skills go with it. Its connectors stay."""
+    caller.require(Role.ADMIN)
+    tx.lock("servers")
+    server = get(tx, server_id)
+    audit.record(tx, caller, "server.deleted", server.id, name=server.name)
+    tx.execute("delete from servers where id = %s", [server.id])
+
+
+def _connect(tx: Transaction, server_id: UUID, connector_ids: list[UUID]) -> None:
+    tx.execute("delete from server_connectors where server_id = %s", [server_id])
+    sql = """insert into server_connectors (server_id, connector_id)
+             select %s, id from connectors where id = any(%s) for key share"""
+    if tx.execute(sql, [server_id, connector_ids]) != len(set(connector_ids)):
+        raise NotFound("connector_ids: no such connector.")

@@ -1,0 +1,75 @@
+"""A connector's tools as people see them, and the switch that hides one from agents."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from pydantic import BaseModel
+
+from afterwit.connectors import registry
+from afterwit.db.paging import Page, PageRequest, fetch_page
+from afterwit.db.transaction import Transaction
+from afterwit.errors import NotFound
+from afterwit.runs.kinds import Kind
+from afterwit.runs.schedule import mark_due
+from afterwit.tenancy import audit
+from afterwit.tenancy.callers import Caller, Role
+from afterwit.tenancy.inputs import Input
+
+
+class ToolSummary(BaseModel):
+    id: UUID
+    name: str
+    upstream_name: str
+    read_only: bool
+    enabled: bool
+
+
+class Tool(ToolSummary):
+    connector_id: UUID
+    title: str | None
+    description: str
+    input_schema: dict[str, Any]
+    annotations: dict[str, bool]
+    removed_at: datetime | None
+    created_at: datetime
+
+
+class ToolChange(Input):
+    enabled: bool
+
+
+class ConnectorWithTools(registry.Connector):
+    tools: list[ToolSummary]
+
+
+def with_tools(tx: Transaction, caller: Caller, connector_id: UUID) -> ConnectorWithTools:
+    connector = registry.get(tx, caller, connector_id)
+    visible, params = _visible(caller, connector_id)
+    sql = f"select {', '.join(ToolSummary.model_fields)} {visible} and removed_at is null order by created_at, name"
+    return ConnectorWithTools(**connector.model_dump(), tools=tx.all(ToolSummary, sql, params))
+
+
+def list_tools(tx: Transaction, caller: Caller, connector_id: UUID, page: PageRequest) -> Page[Tool]:
+    """An admin also sees those that are switched off, or that the upstream has dropped."""
+    visible, params = _visible(caller, registry.get(tx, caller, connector_id).id)
+    return fetch_page(tx, Tool, f"select * {visible}", params, page, newest_first=False)
+
+
+def switch(tx: Transaction, caller: Caller, connector_id: UUID, tool_id: UUID, change: ToolChange) -> Tool:
+    caller.require(Role.ADMIN)
+    sql = "update tools set enabled = %s where connector_id = %s and id = %s returning *"
+    tool = tx.maybe(Tool, sql, [change.enabled, connector_id, tool_id])
+    if tool is None:
+        raise NotFound("No such tool.")
+    audit.record(tx, caller, "tool.enabled" if tool.enabled else "tool.disabled", tool.id, name=tool.name)
+    mark_due(tx, Kind.REBUILD_GRAPH)
+    return tool
+
+
+def _visible(caller: Caller, connector_id: UUID) -> tuple[str, list[Any]]:
+    sql = "from tools where connector_id = %s"
+    if caller.has(Role.ADMIN):
+        return sql, [connector_id]
+    sql += " and enabled and removed_at is null and (%s or id = any(%s::uuid[]))"
+    return sql, [connector_id, caller.may_use_connector(connector_id), list(caller.tool_ids or ())]

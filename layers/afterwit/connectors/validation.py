@@ -1,0 +1,113 @@
+"""Says which arguments do not fit a tool's schema. The schema is the upstream's, so it may be wrong, or slow."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from contextvars import ContextVar
+from functools import cache
+from itertools import islice
+from textwrap import shorten
+from typing import Any
+
+from jsonschema import Draft7Validator, Draft202012Validator, ValidationError, validators
+from jsonschema.exceptions import best_match
+from referencing import Registry
+
+from afterwit.connectors.patterns import Uncheckable, matches
+
+MAX_CHECK_SECONDS = 0.25
+MAX_PROBLEMS = 5
+MAX_PROBLEM_LENGTH = 300
+
+_Errors = Iterator[ValidationError]
+_Keyword = Callable[[Any, Any, Any, Any], _Errors | None]
+
+_ends_at: ContextVar[float] = ContextVar("ends_at")
+
+
+def find_problems(schema: dict[str, Any], arguments: dict[str, Any]) -> list[str]:
+    """What cannot be checked, because the schema is broken or time ran out, counts as fitting."""
+    base = Draft7Validator if "/draft-0" in str(schema.get("$schema")) else Draft202012Validator
+    # An empty registry, or references to files and URLs would be fetched.
+    validator = _bounded(base)(_without_dialects(schema), registry=Registry())
+    _ends_at.set(time.thread_time() + MAX_CHECK_SECONDS)
+    problems: list[str] = []
+    with suppress(Exception):  # A malformed schema can make jsonschema raise anything.
+        for error in islice(validator.iter_errors(arguments), MAX_PROBLEMS):
+            problems.append(_describe(best_match([error])))
+    return problems
+
+
+def _describe(error: ValidationError) -> str:
+    message = error.message.replace(repr(error.instance), "the value", 1)
+    message = shorten(message[: MAX_PROBLEM_LENGTH * 2], MAX_PROBLEM_LENGTH)
+    path = error.json_path.removeprefix("$").removeprefix(".")[:MAX_PROBLEM_LENGTH]
+    return f"`{path}`: {message}" if path else message
+
+
+def _without_dialects(value: Any) -> Any:
+    """At each `$schema`, jsonschema would switch back to its own validator, which has no limits."""
+    if isinstance(value, dict):
+        return {key: _without_dialects(item) for key, item in value.items() if key != "$schema"}
+    return [_without_dialects(item) for item in value] if isinstance(value, list) else value
+
+
+@cache
+def _bounded(base: Any) -> Any:
+    """Replace each keyword that runs `re` or is quadratic, and watch the time before every keyword."""
+    keywords = base.VALIDATORS | {
+        "pattern": _pattern,
+        "patternProperties": _pattern_properties,
+        "additionalProperties": _additional_properties,
+        "uniqueItems": _unique_items,
+        "unevaluatedProperties": lambda *_: None,
+    }
+    return validators.extend(base, {name: _timed(keyword) for name, keyword in keywords.items()})  # type: ignore[no-untyped-call]
+
+
+def _timed(keyword: _Keyword) -> _Keyword:
+    def check(validator: Any, rule: Any, instance: Any, schema: Any) -> _Errors | None:
+        _seconds_left()
+        return keyword(validator, rule, instance, schema)
+
+    return check
+
+
+def _seconds_left() -> float:
+    left = _ends_at.get() - time.thread_time()
+    if left <= 0:
+        raise Uncheckable
+    return left
+
+
+def _pattern(validator: Any, pattern: str, instance: Any, schema: Any) -> _Errors:
+    with suppress(Uncheckable):
+        if isinstance(instance, str) and not matches(pattern, instance, _seconds_left() / 2):
+            yield ValidationError(f"{instance!r} does not match the pattern {pattern}")
+
+
+def _pattern_properties(validator: Any, patterns: dict[str, Any], instance: Any, schema: Any) -> _Errors:
+    for key in instance if isinstance(instance, dict) else ():
+        for pattern, subschema in patterns.items():
+            if matches(pattern, key, _seconds_left()):
+                yield from validator.descend(instance[key], subschema, path=key)
+
+
+def _additional_properties(validator: Any, rule: Any, instance: Any, schema: Any) -> _Errors:
+    for key in instance if isinstance(instance, dict) else ():
+        if key in schema.get("properties", ()):
+            continue
+        if any(matches(pattern, key, _seconds_left()) for pattern in schema.get("patternProperties", ())):
+            continue
+        if rule is False:
+            yield ValidationError("there is no such field", path=[key])
+        else:
+            yield from validator.descend(instance[key], rule, path=key)
+
+
+def _unique_items(validator: Any, unique: bool, instance: Any, schema: Any) -> _Errors:
+    if unique and isinstance(instance, list):
+        distinct = {json.dumps(item, sort_keys=True) for item in instance}
+        if len(distinct) < len(instance):
+            yield ValidationError("the list repeats an item")
