@@ -75,12 +75,12 @@ def _follow_renamed_operations(tx: Transaction, connector_id: UUID, catalogue: C
     """An operation whose operationId changed is still the same tool, if its method and path are."""
     sql = "select upstream_name, operation->>'method', operation->>'path' from tools where connector_id = %s"
     stored = {name: (method, path) for name, method, path in tx.rows(sql, [connector_id])}
-    gone = {route: name for name, route in stored.items() if name not in catalogue.tools}
+    gone: dict[object, str] = {route: name for name, route in stored.items() if name not in catalogue.tools}
     for name, tool in catalogue.tools.items():
-        if name not in stored and tool.operation:
-            if former := gone.pop((tool.operation["method"], tool.operation["path"]), None):
-                sql = "update tools set upstream_name = %s where connector_id = %s and upstream_name = %s"
-                tx.execute(sql, [name, connector_id, former])
+        route = (tool.operation["method"], tool.operation["path"]) if tool.operation else None
+        if name not in stored and route in gone:
+            sql = "update tools set upstream_name = %s where connector_id = %s and upstream_name = %s"
+            tx.execute(sql, [name, connector_id, gone.pop(route)])
 
 
 def _remove_others(tx: Transaction, connector_id: UUID, catalogue: Catalogue) -> list[str]:

@@ -28,7 +28,7 @@ _IDLE_CONNECTIONS = 64
 
 
 class Outbound:
-    """Safe to share between threads and workspaces. Connections stay open between requests; redirects are not followed."""
+    """Safe to share between threads and workspaces. It keeps connections open, and follows no redirect."""
 
     def __init__(self, settings: Settings, resolver: Resolver = resolve_with_dns) -> None:
         self._settings = settings

@@ -45,6 +45,7 @@ create table tools (
 );
 call isolate('tools');
 call searchable('tools', 'tool', $$concat_ws(' ', name, title, left(description, 4000))$$);
+call linkable('tools', 'tool');
 
 create table servers (
     workspace_id uuid not null default current_workspace() references workspaces on delete cascade,
