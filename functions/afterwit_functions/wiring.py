@@ -11,6 +11,7 @@ from afterwit_functions.platform import Platform
 if TYPE_CHECKING:
     from afterwit.llm.client import Model
     from afterwit.llm.embedder import Embedder
+    from afterwit.tenancy.oauth.signing_keys import SigningKeys
 
 
 class Services:
@@ -23,6 +24,12 @@ class Services:
     @cached_property
     def outbound(self) -> Outbound:
         return Outbound(self.settings)
+
+    @cached_property
+    def signing_keys(self) -> "SigningKeys":
+        from afterwit.tenancy.oauth.signing_keys import SigningKeys
+
+        return SigningKeys(self.outbound)
 
     @cached_property
     def model(self) -> "Model | None":

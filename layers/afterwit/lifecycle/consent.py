@@ -5,10 +5,27 @@ from uuid import UUID
 from afterwit.calls import erasure
 from afterwit.db.transaction import Transaction
 from afterwit.errors import Invalid
+from afterwit.runs import schedule
+from afterwit.runs.kinds import Kind
 from afterwit.tenancy import audit, configuring, members, profile
 from afterwit.tenancy.access import is_learnable
 from afterwit.tenancy.callers import Caller, Role
 from afterwit.tenancy.settings import WorkspaceSettings
+
+_SETTINGS_READ_BY = {
+    Kind.MINE_LESSONS: {"keep_values"},
+    Kind.EXPIRE_CALLS: {"call_retention_days"},
+    Kind.EMBED: {"model_allowed", "daily_token_budget"},
+    Kind.DISTIL_SESSIONS: {
+        "model_allowed",
+        "min_density",
+        "min_retrievals",
+        "min_relevance",
+        "min_entity_reach",
+        "prune_age_days",
+        "auto_prune",
+    },
+}
 
 
 def update_member(tx: Transaction, caller: Caller, member_id: UUID, change: members.MemberChange) -> members.Member:
@@ -35,6 +52,9 @@ def update_settings(tx: Transaction, caller: Caller, change: configuring.Setting
     settings = configuring.update(tx, caller, change)
     if "keep_values" in change.model_fields_set and not settings.keep_values:
         erasure.erase_values(tx)
+    for kind, names in _SETTINGS_READ_BY.items():
+        if names & change.model_fields_set:
+            schedule.mark_due(tx, kind)
     return settings
 
 

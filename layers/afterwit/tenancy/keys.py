@@ -90,6 +90,7 @@ def replace(tx: Transaction, caller: Caller, key_id: UUID) -> IssuedKey:
 def reset(tx: Transaction, caller: Caller | None, member_id: UUID) -> IssuedKey:
     """Revoke all of a member's keys and issue one. Whoever holds it can act as the member, so the member is told."""
     tx.execute("update api_keys set revoked_at = now() where member_id = %s and revoked_at is null", [member_id])
+    tx.execute("delete from member_identities where member_id = %s", [member_id])  # The next sign-in binds again.
     audit.record(tx, caller, KEY_RESET, member_id)
     return issue(tx, member_id, "Reset key", seen_by_others=True)
 

@@ -1,0 +1,39 @@
+"""How a request to an MCP endpoint signs in, by API key or by OAuth, and how a 401 says where to."""
+
+from urllib.parse import urlencode
+from uuid import UUID
+
+from afterwit.db.database import Statement
+from afterwit.tenancy import authentication
+from afterwit.tenancy.oauth.issuers import Resource
+from afterwit.text.cleaning import clean
+from afterwit_functions.http_events import Event, public_url
+from afterwit_functions.wiring import services
+
+METADATA_PATH = "/.well-known/oauth-protected-resource"
+
+
+def sign_in(event: Event, server_id: UUID | None) -> Statement:
+    """The first statement for `authentication.admit`."""
+    token = authentication.bearer_token(event["headers"].get("authorization"))
+    if "." not in token:
+        return authentication.with_key(token)
+    from afterwit.tenancy.oauth.identities import with_token
+
+    wired = services()
+    return with_token(wired.db, wired.settings, wired.signing_keys, token, resource(event, server_id))
+
+
+def challenge(event: Event) -> str:
+    """A 401's WWW-Authenticate header."""
+    try:
+        asked = resource(event, UUID(event["rawPath"].rstrip("/").rpartition("/")[2]))
+    except ValueError:
+        asked = resource(event, None)
+    query = f"?{urlencode({'workspace': asked.workspace_id})}" if asked.workspace_id else ""
+    return f'Bearer resource_metadata="{asked.base_url}{METADATA_PATH}{asked.path}{query}"'
+
+
+def resource(event: Event, server_id: UUID | None) -> Resource:
+    workspace = None if server_id else (event.get("queryStringParameters") or {}).get("workspace")
+    return Resource(public_url(event, services().settings), server_id, workspace and clean(workspace))

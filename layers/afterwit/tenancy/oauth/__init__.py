@@ -1,0 +1,1 @@
+"""Afterwit as an OAuth resource server: it verifies access tokens, and never issues or forwards one."""
