@@ -8,7 +8,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict
 
-from afterwit.db.database import Database
+from afterwit.db.database import Database, Rows, Statement
 from afterwit.db.transaction import Transaction
 from afterwit.outbound.client import Outbound
 from afterwit.tenancy.callers import Caller
@@ -40,7 +40,17 @@ class Context:
     server_id: UUID | None
     """None on the shared endpoint."""
     connector_ids: list[UUID]
-    """The server's connectors that the caller may use."""
+    """The server's connectors of which the caller may use all tools or some: see `Caller.may_use`."""
+
+    @property
+    def learns(self) -> bool:
+        """The one decision that offers `_intent` and marks a call learnable."""
+        return self.caller.learnable and self.server_id is not None
+
+    def batch(self, *statements: Statement) -> list[Rows]:
+        """Run statements as the caller, in one round trip."""
+        enter = ("select enter_workspace(%s, %s)", [self.caller.workspace_id, self.caller.member_id])
+        return self.services.db.batch(enter, *statements)[1:]
 
     def transaction(self) -> AbstractContextManager[Transaction]:
         return self.services.db.transaction(self.caller.workspace_id)

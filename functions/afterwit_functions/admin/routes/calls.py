@@ -1,0 +1,51 @@
+from typing import Annotated
+from uuid import UUID
+
+from afterwit_functions.admin.common import Cursor, Limit, SignedIn, transaction
+from aws_lambda_powertools.event_handler.openapi.params import Query
+from aws_lambda_powertools.event_handler.router import APIGatewayHttpRouter
+
+from afterwit.calls import log, statistics
+from afterwit.calls.log import CallFilter, LoggedCall
+from afterwit.calls.statistics import Interval, Order, Point, ToolFigures
+from afterwit.db.paging import DEFAULT_PAGE_SIZE, Page, PageRequest
+
+router = APIGatewayHttpRouter()
+
+Matching = Annotated[CallFilter, Query()]
+
+
+@router.get("/api/calls")
+def list_calls(
+    caller: SignedIn, matching: Matching, limit: Limit = DEFAULT_PAGE_SIZE, cursor: Cursor = None
+) -> Page[LoggedCall]:
+    """List the logged calls, newest first."""
+    with transaction(caller) as tx:
+        return log.find(tx, caller, matching, PageRequest(limit, cursor))
+
+
+@router.get("/api/calls/by-tool")
+def count_calls_by_tool(
+    caller: SignedIn,
+    matching: Matching,
+    order: Order = Order.CALLS,
+    limit: Limit = DEFAULT_PAGE_SIZE,
+    cursor: Cursor = None,
+) -> Page[ToolFigures]:
+    """Give each tool's counts, failure rate and latency."""
+    with transaction(caller) as tx:
+        return statistics.by_tool(tx, caller, matching, order, PageRequest(limit, cursor))
+
+
+@router.get("/api/calls/over-time")
+def count_calls_over_time(caller: SignedIn, matching: Matching, interval: Interval = Interval.DAY) -> Page[Point]:
+    """Give counts, failure rate and latency for each hour or day. The default period is the last 30 days."""
+    with transaction(caller) as tx:
+        return statistics.over_time(tx, caller, matching, interval)
+
+
+@router.get("/api/calls/<call_id>")
+def get_call(caller: SignedIn, call_id: UUID) -> LoggedCall:
+    """Read one logged call."""
+    with transaction(caller) as tx:
+        return log.get(tx, caller, call_id)

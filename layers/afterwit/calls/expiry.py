@@ -1,0 +1,31 @@
+"""Deletes the calls that are older than the workspace's retention period."""
+
+from datetime import UTC, datetime, timedelta
+
+from afterwit.db.transaction import Transaction
+from afterwit.runs.kinds import Kind
+from afterwit.runs.schedule import mark_due
+from afterwit.tenancy import settings
+
+BATCH_SIZE = 5000
+MIN_PAUSE = timedelta(hours=1)
+"""Between runs. In a busy workspace some call is always about to expire."""
+
+
+def delete_batch(tx: Transaction) -> int:
+    deleted = tx.execute(
+        """delete from calls where id in (
+               select id from calls where created_at < now() - %s order by created_at limit %s)""",
+        [_retention(tx), BATCH_SIZE],
+    )
+    tx.execute("delete from call_sessions where last_at < now() - %s", [_retention(tx)])
+    return deleted
+
+
+def schedule_next(tx: Transaction) -> None:
+    if oldest := tx.value("select min(created_at) from calls"):
+        mark_due(tx, Kind.EXPIRE_CALLS, max(oldest + _retention(tx), datetime.now(UTC) + MIN_PAUSE))
+
+
+def _retention(tx: Transaction) -> timedelta:
+    return timedelta(days=settings.load(tx).call_retention_days)

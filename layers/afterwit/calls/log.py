@@ -1,0 +1,82 @@
+"""The call log, as an admin reads it."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import AfterValidator, BaseModel
+
+from afterwit.calls.recording import Outcome
+from afterwit.db.paging import Page, PageRequest, fetch_page
+from afterwit.db.transaction import Transaction
+from afterwit.errors import NotFound
+from afterwit.tenancy.callers import Caller, Role
+
+
+class LoggedCall(BaseModel):
+    id: UUID
+    created_at: datetime
+    member_id: UUID | None
+    member_email: str | None
+    server_id: UUID | None
+    connector_id: UUID | None
+    tool_id: UUID | None
+    tool: str
+    outcome: Outcome
+    error_code: str | None
+    duration_ms: int | None
+    session_id: UUID
+    learnable: bool
+    intent: str | None
+    shape: dict[str, Any] | None
+    kept_values: dict[str, Any] | None
+
+
+def _in_utc(time: datetime) -> datetime:
+    try:
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except OverflowError:
+        raise ValueError("the time is out of range") from None
+
+
+_Time = Annotated[datetime, AfterValidator(_in_utc)]
+
+
+class CallFilter(BaseModel):
+    """A call must match every field that is set. A time with no zone is in UTC."""
+
+    since: _Time | None = None
+    until: _Time | None = None
+    member_id: UUID | None = None
+    server_id: UUID | None = None
+    connector_id: UUID | None = None
+    tool_id: UUID | None = None
+    session_id: UUID | None = None
+    tool: str | None = None
+    outcome: Outcome | None = None
+    error_code: str | None = None
+    learnable: bool | None = None
+
+    def where(self) -> tuple[str, dict[str, Any]]:
+        given = self.model_dump(exclude_none=True)
+        tests = (f"{_COMPARISONS.get(name, f'{name} =')} %({name})s" for name in given)
+        return " and ".join(tests) or "true", given
+
+
+_COMPARISONS = {"since": "created_at >=", "until": "created_at <", "tool": "tool_name ="}
+_SELECT = """
+    select *, tool_name as tool, (select email from members where id = calls.member_id) as member_email from calls"""
+
+
+def find(tx: Transaction, caller: Caller, matching: CallFilter, page: PageRequest) -> Page[LoggedCall]:
+    """Newest first."""
+    caller.require(Role.ADMIN)
+    condition, params = matching.where()
+    return fetch_page(tx, LoggedCall, f"{_SELECT} where {condition}", params, page)
+
+
+def get(tx: Transaction, caller: Caller, call_id: UUID) -> LoggedCall:
+    caller.require(Role.ADMIN)
+    if call := tx.maybe(LoggedCall, f"{_SELECT} where id = %s", [call_id]):
+        return call
+    raise NotFound("There is no such call.")

@@ -1,0 +1,85 @@
+"""Writes one call to the log. No argument value, result or error message is ever among what is written."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any
+from uuid import UUID, uuid4
+
+from afterwit.calls import sessions
+from afterwit.db.database import Statement
+from afterwit.runs.kinds import Kind
+from afterwit.tenancy.callers import Caller
+
+
+class Outcome(StrEnum):
+    OK = "ok"
+    FAILED = "failed"
+    BLOCKED = "blocked"
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """What is kept only by consent."""
+
+    shape: Any = None
+    earlier: list[str] | None = None
+    intent: str | None = None
+    kept_values: Any = None
+    identifiers: Any = None
+
+
+@dataclass(frozen=True)
+class Call:
+    created_at: datetime
+    server_id: UUID | None
+    connector_id: UUID
+    tool_id: UUID
+    tool_name: str
+    outcome: Outcome
+    error_code: str | None
+    duration_ms: int
+    id: UUID = field(default_factory=uuid4)
+
+
+# Consent is decided as a call is made. But a member may be erased while it is in flight, and that erasure must not
+# miss it. The share locks order the two: either this sees the change, or the erasure sees this row.
+_INSERT = f"""
+    with member as (
+        select m.id, not opted_out and learning <> 'off'
+                     and (learning = 'on' or settings -> 'learning' is distinct from 'false') as consents
+        from members m, workspaces where m.id = current_member() for share of m
+    ), session as ({sessions.EXTEND}), kept as (
+        select %(intent)s::text as intent, %(shape)s::jsonb as shape, %(earlier)s::text[] as earlier,
+               %(identifiers)s::jsonb as identifiers,
+               (select %(kept_values)s::jsonb from workspaces
+                where %(kept_values)s::jsonb is not null and (settings -> 'keep_values')::boolean for share) as values
+        from member where consents and %(shape)s::jsonb is not null
+    )
+    insert into calls (id, created_at, member_id, server_id, connector_id, tool_id, tool_name, outcome, error_code,
+                       duration_ms, session_id, learnable, intent, shape, earlier, kept_values, identifiers)
+    select %(id)s, %(created_at)s, (select id from member), %(server_id)s, %(connector_id)s, %(tool_id)s,
+           %(tool_name)s, %(outcome)s, %(error_code)s, %(duration_ms)s, coalesce((select id from session), %(id)s),
+           kept.shape is not null, kept.intent, kept.shape, kept.earlier, kept.values, kept.identifiers
+    from (select) one left join kept on true
+    on conflict do nothing
+"""
+
+
+def record(caller: Caller, call: Call, contribution: Contribution) -> list[Statement]:
+    """The statements that log a call and schedule the work that follows from it. Running them twice is harmless."""
+    retention = timedelta(days=caller.settings.call_retention_days)
+    feeds = {
+        Kind.MINE_LESSONS: contribution.shape,
+        Kind.OBSERVE_EDGES: contribution.identifiers,
+        Kind.GENERATE_SKILLS: contribution.intent,
+    }
+    due = [kind.value for kind, evidence in feeds.items() if evidence]
+    succeeded = [call.tool_name] if call.outcome is Outcome.OK else []
+    return [
+        (_INSERT, vars(call) | vars(contribution) | {"succeeded": succeeded}),
+        (
+            "select mark_due(%s, %s), (select count(mark_due(kind)) from unnest(%s::text[]) as kind)",
+            [Kind.EXPIRE_CALLS, call.created_at + retention, due],
+        ),
+    ]

@@ -1,0 +1,27 @@
+"""At the gateway, a session is a member's calls with no long pause between them."""
+
+from datetime import timedelta
+
+from afterwit.db.database import Statement
+
+MAX_PAUSE = timedelta(minutes=30)
+
+_GOES_ON = f"s.last_at >= now() - interval '{MAX_PAUSE.seconds} seconds'"
+
+SELECT_SUCCEEDED: Statement = (
+    f"select unnest(succeeded) as name from call_sessions s where member_id = (select current_member()) and {_GOES_ON}",
+    None,
+)
+"""The tools that have succeeded in the signed-in member's present session."""
+
+EXTEND = f"""
+    insert into call_sessions as s (member_id, succeeded) select id, %(succeeded)s from member
+    on conflict (workspace_id, member_id) do update set
+        last_at = now(),
+        id = case when {_GOES_ON} then s.id else excluded.id end,
+        succeeded = case when not {_GOES_ON} then excluded.succeeded
+                         when s.succeeded @> excluded.succeeded then s.succeeded
+                         else s.succeeded || excluded.succeeded end
+    returning id
+"""
+"""Adds a call to the session of the row in `member`, or starts a new one. Parallel calls lose nothing."""

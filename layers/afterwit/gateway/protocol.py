@@ -1,0 +1,103 @@
+"""The SDK's server for one request. Built afresh each time, it can hold nothing of another caller's."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+import mcp_types as types
+from mcp.extensions.skills.types import EXTENSION_ID, GET_SKILL, LIST_SKILLS
+from mcp.server.caching import CACHEABLE_METHODS, CacheHint
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+from pydantic import ValidationError
+
+from afterwit.calls.recording import Outcome
+from afterwit.errors import NotFound
+from afterwit.gateway import proxy, results, shared, skill_delivery, tools
+from afterwit.gateway.builtin import Context
+from afterwit.gateway.messages import Message
+
+_VERSION = "1"  # Of the MCP surface, which only ever grows.
+# What is listed depends on the caller, and a revocation must hold from the next request.
+_NEVER_SHARED = dict.fromkeys(CACHEABLE_METHODS, CacheHint(ttl_ms=0, scope="private"))
+
+_Request = ServerRequestContext[Any, Any]
+
+
+@dataclass
+class Exchange:
+    context: Context
+    prepared: proxy.Prepared | None
+    message: Message
+    outcome: Outcome | None = None
+    failure: Exception | None = None
+    """Raised again once the SDK is done, which would otherwise answer 200 and might quote it."""
+    _result: results.Result | None = None
+
+    def server(self) -> Server[Any]:
+        greets = self.message.method in ("initialize", "server/discover")
+        server: Server[Any] = Server(
+            "afterwit",
+            title="Afterwit",
+            version=_VERSION,
+            instructions=self._instructions() if greets else None,
+            cache_hints=_NEVER_SHARED,
+            get_tool_input_schema=self._input_schema,
+        )
+        server.middleware = [self._around]
+        server.extensions = {EXTENSION_ID: {}}
+        server.add_request_handler("tools/list", types.PaginatedRequestParams, self._list_tools)
+        server.add_request_handler("tools/call", types.CallToolRequestParams, self._call_tool)
+        for method, (params_type, answer) in skill_delivery.METHODS.items():
+            server.add_request_handler(method, params_type, self._handler(answer))
+        server.add_method(LIST_SKILLS, self._handler(skill_delivery.list_skills))
+        server.add_method(GET_SKILL, self._handler(skill_delivery.get_skill))
+        return server
+
+    def _instructions(self) -> str:
+        return skill_delivery.instructions(self.context) if self.context.server_id else shared.INSTRUCTIONS
+
+    def _input_schema(self, name: str) -> dict[str, Any] | None:
+        return self.prepared.target.input_schema if self.prepared and self.context.server_id else None
+
+    def _handler(self, answer: Callable[[Context, Any], Any]) -> Callable[[_Request, Any], Awaitable[Any]]:
+        async def handle(request: _Request, params: Any) -> Any:
+            return answer(self.context, params)
+
+        return handle
+
+    async def _list_tools(self, request: _Request, params: types.PaginatedRequestParams) -> HandlerResult:
+        listing = tools.listing(self.context, params.cursor)
+        if request.protocol_version not in MODERN_PROTOCOL_VERSIONS:
+            for tool in listing["tools"]:
+                if tool.get("outputSchema", {}).get("type") != "object":
+                    tool.pop("outputSchema", None)  # Earlier revisions allow no other type.
+        return _complete(listing)
+
+    async def _call_tool(self, request: _Request, params: types.CallToolRequestParams) -> HandlerResult:
+        reply, self.outcome = tools.call(self.context, self.prepared, params.name, self.message.arguments or {})
+        if reply.error is not None:
+            raise MCPError.from_error_data(types.ErrorData(**results.well_formed(reply.error)))
+        # The SDK would drop the fields that it does not know, so it gets an empty result to put in an envelope.
+        self._result = reply.result
+        return _complete({"content": []})
+
+    async def _around(self, request: _Request, call_next: CallNext) -> HandlerResult:
+        try:
+            answer = await call_next(request)
+        except NotFound as error:
+            raise MCPError(types.INVALID_PARAMS, str(error)) from None
+        except (MCPError, ValidationError):
+            raise
+        except Exception as error:
+            self.failure = error
+            raise MCPError(types.INTERNAL_ERROR, "Internal error") from None
+        if self._result is not None and isinstance(answer, dict):
+            return results.for_client(self._result, answer, request.protocol_version)
+        return answer
+
+
+def _complete(result: dict[str, Any]) -> dict[str, Any]:
+    return result | {"resultType": "complete"}

@@ -1,0 +1,112 @@
+"""One call of a connector's tool: guard, send, log, and only then reply."""
+
+import time
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from afterwit.calls import guards
+from afterwit.calls.recording import Call, Contribution, Outcome, record
+from afterwit.connectors.calling import call_tool
+from afterwit.connectors.replies import Reply, failure
+from afterwit.connectors.targets import Target, keep_session
+from afterwit.db.database import Statement
+from afterwit.errors import Conflict, Unavailable
+from afterwit.gateway import guidance, intent, results
+from afterwit.gateway.builtin import Context
+from afterwit.graph import identifiers
+from afterwit.lessons.shapes import Shape, describe
+from afterwit.outbound.failures import Failure
+
+LOGGING_SECONDS = 3.0
+"""How long a reply waits for a database that has gone away."""
+_RETRY_SECONDS = 0.2
+
+_NOT_LOGGED = (
+    "The call was made, but the gateway could not log it and so withholds its result. "
+    "Before repeating a call that changes something, check whether it took effect."
+)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    target: Target
+    lessons: list[guidance.Applied]
+    earlier: list[str]
+    """The tools that have succeeded in the caller's session."""
+
+
+def call(context: Context, prepared: Prepared, sent: dict[str, Any]) -> tuple[Reply, Outcome]:
+    target, arguments = prepared.target, intent.without(sent)
+    shape, broken = None, []
+    if context.learns or prepared.lessons:
+        # Lessons may look at values that are not stored, but only where the workspace lets them be mined.
+        shape = describe(arguments, target.input_schema, context.caller.settings.keep_values)
+        broken = guidance.broken(prepared.lessons, shape, prepared.earlier)
+
+    blocked = _is_blocked(context, broken)
+    created_at, started = datetime.now(UTC), time.monotonic()
+    if blocked:
+        reply, outcome = Reply(results.error(guidance.in_place_of_call(broken)), ok=False), Outcome.BLOCKED
+    else:
+        reply = _send(context, target, arguments)
+        outcome = Outcome.OK if reply.ok else Outcome.FAILED
+    logged = Call(
+        created_at=created_at,
+        server_id=context.server_id,
+        connector_id=target.connector_id,
+        tool_id=target.tool_id,
+        tool_name=target.name,
+        outcome=outcome,
+        error_code=reply.error_code,
+        duration_ms=round((time.monotonic() - started) * 1000),
+    )
+
+    kept = _contribution(context, prepared, sent, shape, reply) if shape and context.learns else Contribution()
+    if not _log(context, [*record(context.caller, logged, kept), *keep_session(target, reply.session)]):
+        return reply if blocked else Reply(results.error(_NOT_LOGGED), ok=False), outcome
+    if broken and outcome is Outcome.FAILED:
+        reply = reply.with_note(guidance.after_failure(broken))
+    return reply, outcome
+
+
+def _is_blocked(context: Context, broken: list[guidance.Applied]) -> bool:
+    guard = next((each for each in broken if each.guard), None)
+    if guard is None:
+        return False
+    (counts,) = context.batch(guards.count(guard.tool_id, guard.key))
+    return not any(row["let_through"] for row in counts)
+
+
+def _send(context: Context, target: Target, arguments: dict[str, Any]) -> Reply:
+    reply = call_tool(context.services.outbound, context.services.vault, target, arguments)
+    if problem := results.why_undeliverable(reply.result or reply.error):
+        return replace(failure(problem, Failure.TOO_LARGE), session=reply.session)
+    return reply
+
+
+def _contribution(
+    context: Context, prepared: Prepared, sent: dict[str, Any], shape: Shape, reply: Reply
+) -> Contribution:
+    return Contribution(
+        kept_values=shape.pop("values", None) or None,
+        shape=shape,
+        earlier=prepared.earlier,
+        intent=intent.to_store(sent),
+        identifiers=identifiers.hashes(context.caller.hash_key, sent, reply.result) if reply.ok else None,
+    )
+
+
+def _log(context: Context, statements: list[Statement]) -> bool:
+    """The upstream has acted by now, so a failure here must not look like one that is safe to retry."""
+    deadline = time.monotonic() + LOGGING_SECONDS
+    while time.monotonic() < deadline:
+        try:
+            context.batch(*statements)
+        except Conflict:
+            break  # The workspace was deleted meanwhile.
+        except Unavailable:
+            time.sleep(_RETRY_SECONDS)
+        else:
+            return True
+    return False

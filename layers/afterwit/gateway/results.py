@@ -1,0 +1,55 @@
+"""Tool results, as they go on the wire."""
+
+import json
+from typing import Any
+
+from mcp_types import SERVER_INFO_META_KEY
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+
+from afterwit.gateway.messages import well_formed_json
+
+MAX_RESULT_BYTES = 4_500_000
+"""As ASCII JSON. In base64 this is what Lambda's 6 MB reply holds."""
+
+Result = dict[str, Any]
+
+
+def text(message: str) -> Result:
+    return {"content": [{"type": "text", "text": message}], "isError": False}
+
+
+def data(value: dict[str, Any]) -> Result:
+    return text(json.dumps(value, ensure_ascii=False)) | {"structuredContent": value}
+
+
+def error(message: str) -> Result:
+    return text(message) | {"isError": True}
+
+
+def why_undeliverable(value: Any) -> str | None:
+    if size(value) > MAX_RESULT_BYTES:
+        return f"The tool ran, but its result is larger than {MAX_RESULT_BYTES:,} bytes. Ask for less at a time."
+    return None
+
+
+def size(value: Any) -> int:
+    return len(json.dumps(value, separators=(",", ":")))
+
+
+def well_formed(value: Result) -> Result:
+    parsed: Result = json.loads(well_formed_json(value))
+    return parsed
+
+
+def for_client(result: Result, envelope: Result, version: str) -> Result:
+    """The whole result, in the envelope of the client's protocol era, which need not be the upstream's."""
+    whole = envelope | {key: value for key, value in well_formed(result).items() if key not in ("resultType", "_meta")}
+    if isinstance(meta := result.get("_meta"), dict):
+        upstream_meta = well_formed({key: value for key, value in meta.items() if key != SERVER_INFO_META_KEY})
+        whole |= {"_meta": upstream_meta | envelope.get("_meta", {})} if upstream_meta else {}
+    if version not in MODERN_PROTOCOL_VERSIONS and not isinstance(whole.get("structuredContent", {}), dict):
+        # Earlier revisions allow only an object there, and their clients refuse a result with anything else.
+        structured = whole.pop("structuredContent")
+        if structured is not None and not whole["content"]:
+            whole["content"] = text(json.dumps(structured, ensure_ascii=False))["content"]
+    return whole

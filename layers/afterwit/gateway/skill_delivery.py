@@ -1,0 +1,131 @@
+"""A caller's skills in each form that MCP has for them: instructions, prompts, resources and the Skills extension."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import mcp_types as types
+from mcp.extensions.skills import types as extension
+
+from afterwit.errors import NotFound
+from afterwit.gateway import intent
+from afterwit.gateway.builtin import Context
+from afterwit.skills import instructions as composing
+from afterwit.skills import serving
+from afterwit.skills.serving import Outline, ServedSkill
+from afterwit.text import skill_file
+from afterwit.text.cleaning import clean
+
+PAGE_SIZE = 500
+
+_OPENING = "These tools reach your company's APIs through Afterwit."
+_MARKDOWN = "text/markdown"
+_URI = re.compile(r"skill://([a-z0-9-]{1,64})/SKILL\.md")
+
+_Skill = TypeVar("_Skill", bound=Outline)
+
+
+def instructions(context: Context) -> str:
+    skills, servers = context.batch(
+        serving.outlines_statement(context.caller, context.server_id),
+        ("select skill_delivery, skill_budget from servers where id = %s", [context.server_id]),
+    )
+    if not servers:
+        raise NotFound("There is no such server in your workspace.")
+    opening = f"{_OPENING} {intent.REQUEST}" if context.learns else _OPENING
+    mode, budget = servers[0]["skill_delivery"], servers[0]["skill_budget"]
+    return composing.compose(opening, [Outline(**row) for row in skills], mode, budget)
+
+
+def guide(context: Context, opening: str, budget: int) -> str:
+    (skills,) = context.batch(serving.outlines_statement(context.caller, None))
+    return composing.compose(opening, [Outline(**row) for row in skills], "auto", budget)
+
+
+def list_skills(context: Context, params: types.PaginatedRequestParams) -> extension.ListSkillsResult:
+    skills, next_cursor = _page(context, ServedSkill, params.cursor)
+    return extension.ListSkillsResult(skills=[_entry(skill) for skill in skills], next_cursor=next_cursor)
+
+
+def get_skill(context: Context, params: extension.GetSkillRequestParams) -> extension.GetSkillResult:
+    """Only the manifest, so not yet a use."""
+    for skill in _select(context, ServedSkill, "name = %(name)s", _name_in(params.uri)):
+        return extension.GetSkillResult(skill=_entry(skill))
+    raise NotFound("There is no such skill.")
+
+
+def _list_prompts(context: Context, params: types.PaginatedRequestParams) -> types.ListPromptsResult:
+    skills, next_cursor = _page(context, Outline, params.cursor)
+    prompts = [types.Prompt(name=skill.name, title=skill.title, description=skill.when_to_use) for skill in skills]
+    return types.ListPromptsResult(prompts=prompts, next_cursor=next_cursor)
+
+
+def _get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    skill = _use(context, params.name)
+    text = "\n\n".join(filter(None, [f"# {skill.title}", skill.when_to_use, skill.instruction, skill.procedure]))
+    message = types.PromptMessage(role="user", content=types.TextContent(text=text))
+    return types.GetPromptResult(description=skill.when_to_use, messages=[message])
+
+
+def _list_resources(context: Context, params: types.PaginatedRequestParams) -> types.ListResourcesResult:
+    skills, next_cursor = _page(context, Outline, params.cursor)
+    resources = [
+        types.Resource(uri=_uri(s), name=s.name, title=s.title, description=s.when_to_use, mime_type=_MARKDOWN)
+        for s in skills
+    ]
+    return types.ListResourcesResult(resources=resources, next_cursor=next_cursor)
+
+
+def _list_templates(context: Context, params: types.PaginatedRequestParams) -> types.ListResourceTemplatesResult:
+    return types.ListResourceTemplatesResult(resource_templates=[])
+
+
+def _read_resource(context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+    text = skill_file.render(serving.as_file(_use(context, _name_in(params.uri))))
+    contents = types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=text)
+    return types.ReadResourceResult(contents=[contents])
+
+
+METHODS: dict[str, tuple[type[types.RequestParams], Callable[[Context, Any], types.Result]]] = {
+    "prompts/list": (types.PaginatedRequestParams, _list_prompts),
+    "prompts/get": (types.GetPromptRequestParams, _get_prompt),
+    "resources/list": (types.PaginatedRequestParams, _list_resources),
+    "resources/templates/list": (types.PaginatedRequestParams, _list_templates),
+    "resources/read": (types.ReadResourceRequestParams, _read_resource),
+}
+
+
+def _select(context: Context, form: type[_Skill], condition: str, name: str) -> list[_Skill]:
+    statement = serving.skills_statement if form is ServedSkill else serving.outlines_statement
+    sql, params = statement(context.caller, context.server_id)
+    (rows,) = context.batch((f"select * from ({sql}) served where {condition}", params | {"name": name}))
+    return [form(**row) for row in rows]
+
+
+def _page(context: Context, form: type[_Skill], cursor: str | None) -> tuple[list[_Skill], str | None]:
+    later = _select(context, form, f"name > %(name)s order by name limit {PAGE_SIZE + 1}", clean(cursor or ""))
+    return later[:PAGE_SIZE], later[PAGE_SIZE - 1].name if len(later) > PAGE_SIZE else None
+
+
+def _name_in(uri: str) -> str:
+    if named := _URI.fullmatch(uri):
+        return named[1]
+    raise NotFound("There is nothing at that URI. A skill's is skill://<name>/SKILL.md.")
+
+
+def _use(context: Context, name: str) -> ServedSkill:
+    with context.transaction() as tx:
+        return serving.find(tx, context.caller, context.server_id, clean(name))
+
+
+def _uri(skill: Outline) -> str:
+    return f"skill://{skill.name}/SKILL.md"
+
+
+def _entry(skill: ServedSkill) -> extension.Skill:
+    file = serving.as_file(skill)
+    content = skill_file.render(file).encode()
+    digest = f"sha256:{hashlib.sha256(content).hexdigest()}"
+    resource = extension.SkillResource(uri=_uri(skill), digest=digest, size=len(content))
+    return extension.Skill(uri=_uri(skill), frontmatter=skill_file.front_matter(file), resources=[resource])

@@ -1,0 +1,55 @@
+"""Runs one HTTP exchange through the SDK's Streamable HTTP transport, which speaks both protocol eras."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from mcp.server.lowlevel import Server
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.types import Message
+
+
+@dataclass
+class Response:
+    status: int
+    headers: dict[str, str] = field(default_factory=dict)
+    body: bytes = b""
+
+
+def post(server: Server[Any], headers: Mapping[str, str], body: bytes) -> Response:
+    """The event loop is this request's alone, so handlers may block and nothing outlives a frozen sandbox."""
+    response = Response(0)
+    unread = [{"type": "http.request", "body": body}]
+    scope = {
+        "type": "http",
+        "method": "POST",
+        "path": "/mcp",
+        "headers": [
+            (name.encode("latin-1", "replace"), value.encode("latin-1", "replace"))
+            for name, value in headers.items()
+            if name in ("accept", "content-type") or name.startswith("mcp-")
+        ],
+    }
+
+    async def receive() -> Message:
+        if not unread:
+            await asyncio.Event().wait()  # Lambda never hears of a client that leaves.
+        return unread.pop()
+
+    async def send(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            response.status = message["status"]
+            response.headers = {name.decode(): value.decode("latin-1") for name, value in message["headers"]}
+        else:
+            response.body += message.get("body", b"")
+
+    async def exchange() -> None:
+        manager = StreamableHTTPSessionManager(
+            server, json_response=True, stateless=True, max_request_body_size=len(body) + 1
+        )
+        async with manager.run():
+            await manager.handle_request(scope, receive, send)
+
+    asyncio.run(exchange())
+    return response
