@@ -109,7 +109,8 @@ def _bounds(contrast: Contrast) -> Iterator[_Offer]:
 
 def _prerequisites(sample: Sample) -> Iterator[Candidate]:
     contrast = Contrast(sample, lambda call: call.earlier)
-    forerunners = sorted(contrast.worked, key=lambda tool: (-contrast.worked[tool], tool))[:MAX_FORERUNNERS]
+    others = contrast.worked.keys() - {sample.tool}
+    forerunners = sorted(others, key=lambda tool: (-contrast.worked[tool], tool))[:MAX_FORERUNNERS]
     for tools in (*combinations(forerunners, 1), *combinations(forerunners, 2)):
         candidate = contrast.weigh(Kind.PREREQUISITE, Rule(Demand.AFTER, tools), doubt=(len(tools) - 1) / 2)
         if candidate.support >= MOST * len(sample.successes):

@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel, computed_field
 
+from afterwit.lessons.codes import is_curable
 from afterwit.lessons.history import Call
 from afterwit.lessons.lesson import Lesson
 
@@ -15,7 +16,7 @@ MIN_CALLS = 20  # since the lesson was applied, before any verdict
 ENOUGH_CALLS = 100  # after which no clear change means that there is none
 CLEAR_CHANGE = 1.96  # standard errors: 95% confidence
 RECENT_BREAKS = 4
-STALE_SUCCESSES = 2  # among the recent breaks
+OUTGROWN_SUCCESSES = 2  # among the recent breaks
 
 
 class Verdict(StrEnum):
@@ -23,6 +24,7 @@ class Verdict(StrEnum):
     HELPED = "helped"
     NO_CHANGE = "no clear change"
     WORSE = "broken more often"
+    NO_BASELINE = "no earlier calls to compare with"
 
 
 class Period(BaseModel):
@@ -45,41 +47,34 @@ class Effect(BaseModel):
     before: Period
     after: Period
     verdict: Verdict
-    recent_breaks: int  # the latest calls that broke the lesson since it was applied
-    recent_breaks_succeeded: int
-
-    @property
-    def is_stale(self) -> bool:
-        return self.recent_breaks_succeeded >= STALE_SUCCESSES
 
 
-def measure(applied: list[tuple[Lesson, datetime]], calls: Iterable[Call]) -> list[Effect]:
-    """The effect of each of one tool's lessons, given when it was applied. `calls` come oldest first."""
-    tallies = [(Period(), Period(), deque[bool](maxlen=RECENT_BREAKS)) for _ in applied]
+def measure(lesson: Lesson, applied_at: datetime, calls: Iterable[Call]) -> Effect:
+    before, after = Period(), Period()
     for call in calls:
-        for (lesson, applied_at), (before, after, recent) in zip(applied, tallies, strict=True):
-            period = after if call.at and call.at >= applied_at else before
-            period.calls += 1
-            period.failed += not call.ok
-            if lesson.broken_by(call.shape, call.earlier):
-                period.broken += 1
-                if period is after:
-                    recent.append(call.ok)
-    return [
-        Effect(
-            before=before,
-            after=after,
-            verdict=_verdict(before, after),
-            recent_breaks=len(recent),
-            recent_breaks_succeeded=sum(recent),
-        )
-        for before, after, recent in tallies
-    ]
+        period = after if call.at and call.at >= applied_at else before
+        period.calls += 1
+        period.failed += not call.ok
+        period.broken += lesson.broken_by(call.shape, call.earlier)
+    return Effect(before=before, after=after, verdict=_verdict(before, after))
+
+
+def outgrown(applied: list[tuple[Lesson, datetime]], calls: Iterable[Call]) -> list[bool]:
+    """For each of one tool's lessons, whether the calls that break it have begun to succeed. They come oldest first."""
+    recent = [deque[bool](maxlen=RECENT_BREAKS) for _ in applied]
+    for call in calls:
+        for (lesson, applied_at), outcomes in zip(applied, recent, strict=True):
+            is_evidence = call.at and call.at >= applied_at and is_curable(call.error_code)
+            if is_evidence and lesson.broken_by(call.shape, call.earlier):
+                outcomes.append(call.ok)
+    return [sum(outcomes) >= OUTGROWN_SUCCESSES for outcomes in recent]
 
 
 def _verdict(before: Period, after: Period) -> Verdict:
-    if not before.calls or after.calls < MIN_CALLS:
+    if after.calls < MIN_CALLS:
         return Verdict.TOO_EARLY
+    if not before.calls:
+        return Verdict.NO_BASELINE
     pooled = (before.broken + after.broken) / (before.calls + after.calls)
     error = math.sqrt(pooled * (1 - pooled) * (1 / before.calls + 1 / after.calls))
     fall = before.broken / before.calls - after.broken / after.calls

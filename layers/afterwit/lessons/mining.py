@@ -19,7 +19,7 @@ def mine(tool: str, calls: Callable[[], Iterable[Call]], settled: Collection[Les
     `calls` streams that history by session and member, then in order. It is read once to find lessons and once to
     check them. A lesson that is `settled` still explains its failures, so their cause is not proposed in other words.
     """
-    sample = draw(attempts(calls()))
+    sample = draw(tool, attempts(calls()))
     unexplained = [
         failure
         for failure in sample.failures

@@ -23,12 +23,13 @@ class Failure:
 
 @dataclass(frozen=True)
 class Sample:
+    tool: str
     failures: list[Failure]
     successes: list[Call]
     success_weight: float = 1  # above 1 when successes were thinned more than failures were
 
 
-def draw(history: Iterable[Attempt]) -> Sample:
+def draw(tool: str, history: Iterable[Attempt]) -> Sample:
     loops: _Reservoir[list[Failure]] = _Reservoir(MAX_VOTES)
     successes: _Reservoir[Call] = _Reservoir(MAX_SUCCESSES)
     for vote, attempt in enumerate(history):
@@ -37,7 +38,7 @@ def draw(history: Iterable[Attempt]) -> Sample:
         if attempt.success:
             successes.offer(attempt.success)
     failures = [failure for loop in loops.kept for failure in loop]
-    return Sample(failures, successes.kept, successes.thinning / loops.thinning)
+    return Sample(tool, failures, successes.kept, successes.thinning / loops.thinning)
 
 
 def votes(failures: Iterable[Failure]) -> int:

@@ -1,0 +1,48 @@
+from uuid import UUID
+
+from aws_lambda_powertools.event_handler.router import APIGatewayHttpRouter
+
+from afterwit.calls import importing
+from afterwit.calls.importing import CallPage, ImportResult
+from afterwit.runs.kinds import Kind
+from afterwit.skills import carried
+from afterwit.skills.from_errors import effect
+from afterwit.skills.from_errors.effect import SkillEffect
+from afterwit.skills.skill import Skill
+from afterwit.tenancy.inputs import Input
+from afterwit_functions.admin.common import SignedIn, Started, start_run, transaction
+
+router = APIGatewayHttpRouter()
+
+
+class GuardChange(Input):
+    guard: bool = True
+    key: str | None = None
+    """One of the skill's lessons. Without it, all of them change."""
+
+
+@router.post("/api/knowledge-graph/skills/propose-from-errors", status_code=202)
+def propose_from_errors(caller: SignedIn) -> Started:
+    """Mine the last 30 days of calls for lessons now, rather than on the schedule."""
+    return start_run(caller, Kind.MINE_LESSONS)
+
+
+@router.get("/api/knowledge-graph/skills/<skill_id>/effect")
+def get_effect(caller: SignedIn, skill_id: UUID) -> SkillEffect:
+    """Compare the calls before and after each of a skill's lessons was applied."""
+    with transaction(caller) as tx:
+        return effect.of_skill(tx, caller, skill_id)
+
+
+@router.post("/api/knowledge-graph/skills/<skill_id>/guard")
+def set_guard(caller: SignedIn, skill_id: UUID, body: GuardChange) -> Skill:
+    """Have the gateway answer a call that breaks the skill's lesson in place of sending it, or stop that."""
+    with transaction(caller) as tx:
+        return carried.set_guard(tx, caller, skill_id, body.guard, body.key)
+
+
+@router.post("/api/calls/import")
+def import_calls(caller: SignedIn, body: CallPage) -> ImportResult:
+    """Import one page of another gateway's call log."""
+    with transaction(caller) as tx:
+        return importing.import_page(tx, caller, body)

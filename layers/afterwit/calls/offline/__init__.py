@@ -1,0 +1,1 @@
+"""Mines call logs and transcripts on a laptop, with no server and no PostgreSQL."""

@@ -1,0 +1,100 @@
+"""How many failures the miner catches, and at what price in false alarms, beside a miner that uses pairs alone.
+
+    python tests/benchmarks/lessons.py FOLDER
+
+FOLDER holds NAME.learn.jsonl and NAME.test.jsonl for each source, and NAME.schemas.json where there is one.
+"""
+
+import argparse
+import json
+import random
+from collections import Counter
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from afterwit.calls.offline.files import Reader
+from afterwit.lessons import paths
+from afterwit.lessons.codes import is_curable
+from afterwit.lessons.shapes import describe
+from afterwit_functions.cli.group import afterwit
+
+
+def run(*arguments):
+    result = CliRunner().invoke(afterwit, [*map(str, arguments), "--json"], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+def schemas_of(log):
+    schemas = log.with_name(f"{log.name.split('.')[0]}.schemas.json")
+    return ["--schemas", schemas] if schemas.exists() else []
+
+
+def miner(*options):
+    return lambda learn, test: Counter(run("backtest", "--learn", learn, "--on", test, *schemas_of(learn), *options))
+
+
+def top_level_shapes(call):
+    found = describe(call.arguments)["paths"]
+    return {key: json.dumps(found.get(paths.child(paths.ROOT, key))) for key in call.arguments}
+
+
+def pairs_only(learn, test):
+    """Flag an argument's shape once the same change of it has fixed a call twice. Successes are not consulted."""
+    changes, failed = Counter(), {}
+    for _, call in Reader().read(learn):
+        loop, shapes = (call.session, call.member, call.tool), top_level_shapes(call)
+        if not call.ok and is_curable(call.error_code):
+            failed[loop] = shapes
+        elif call.ok and (before := failed.pop(loop, None)) is not None:
+            keys = [key for key in before.keys() | shapes.keys() if before.get(key) != shapes.get(key)]
+            changes.update((call.tool, key, before.get(key), shapes.get(key)) for key in keys)
+    rules = {(tool, key, before) for (tool, key, before, _), count in changes.items() if count > 1}
+    score = Counter(lessons=len(rules))
+    for _, call in Reader().read(test):
+        shapes = top_level_shapes(call)
+        flagged = any(tool == call.tool and shapes.get(key) == before for tool, key, before in rules)
+        score["successes" if call.ok else "failures"] += 1
+        score["false_alarms" if call.ok else "caught"] += flagged
+    return score
+
+
+def rates(score):
+    return f"{score['caught'] / score['failures']:6.1%} / {score['false_alarms'] / score['successes']:.2%}"
+
+
+def compare(sources):
+    miners = {"pairs only": pairs_only, "default": miner(), "--keep-values": miner("--keep-values")}
+    for title, order in (("Learn, then test", 1), ("Files swapped", -1)):
+        print(f"\n{title}: caught / false alarms\n{'':24}" + "".join(f"{name:>18}" for name in miners))
+        scores = {name: [mine(*files[::order]) for mine in miners.values()] for name, files in sources.items()}
+        pooled = [sum(column, Counter()) for column in zip(*scores.values(), strict=True)]
+        rows = {"pooled": pooled, **scores}
+        for name, row in scores.items():
+            rows[f"without {name}"] = [whole - part for whole, part in zip(pooled, row, strict=True)]
+        for name, row in rows.items():
+            print(f"{name:24}" + "".join(f"{rates(score):>18}" for score in row))
+
+
+def draw(sources, count, seed):
+    logs = [log for files in sources.values() for log in files]
+    lessons = [(log.stem, lesson) for log in logs for lesson in run("learn", log, *schemas_of(log))["lessons"]]
+    print(f"{count} of {len(lessons)} proposals")
+    for number, (source, lesson) in enumerate(random.Random(seed).sample(lessons, count), start=1):
+        print(number, source, lesson["instruction"])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--draw", type=int, help="print this many proposals, drawn at random, to be read")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    found = {
+        log.name.split(".")[0]: (log, log.with_name(log.name.replace(".learn.", ".test.")))
+        for log in sorted(options.folder.glob("*.learn.jsonl"))
+    }
+    if not found:
+        parser.error(f"{options.folder} has no NAME.learn.jsonl")
+    draw(found, options.draw, options.seed) if options.draw else compare(found)
