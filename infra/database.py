@@ -23,6 +23,7 @@ _PARAMETERS = {
     "idle_in_transaction_session_timeout": "300000",
     "log_error_verbosity": "terse",  # An error's detail quotes rows.
 }
+_LET_PAUSE = {"idle_session_timeout": "120000"}  # A frozen sandbox's connection would keep the cluster awake.
 
 _Cluster = rds.DatabaseCluster | rds.DatabaseClusterFromSnapshot
 
@@ -71,7 +72,11 @@ class Database(Construct):
         vpc = self._network.vpc
 
         parameters = rds.ParameterGroup(
-            self, "Parameters", engine=_ENGINE, parameters=_PARAMETERS, removal_policy=RemovalPolicy.RETAIN
+            self,
+            "Parameters",
+            engine=_ENGINE,
+            parameters=_PARAMETERS | (_LET_PAUSE if config.min_capacity == 0 else {}),
+            removal_policy=RemovalPolicy.RETAIN,
         )
         subnets = rds.SubnetGroup(self, "Subnets", description="Afterwit", vpc=vpc, vpc_subnets=DATABASE_SUBNETS)
         for kept in (self.firewall, subnets):

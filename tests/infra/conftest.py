@@ -44,3 +44,24 @@ def assembly(tmp_path_factory, offline):
 @pytest.fixture(scope="session")
 def stacks(assembly):
     return {path.name.partition(".")[0]: Template(path) for path in assembly.glob("*.template.json")}
+
+
+@pytest.fixture(scope="module")
+def _deployment(stacks, model_server):
+    from tests.infra.deployment import deployed  # moto takes a second to import.
+
+    with deployed(stacks["services"], model_server.url) as aws:
+        aws.invoke("migrate", {})
+        yield aws
+
+
+@pytest.fixture
+def aws(_deployment, model_server):
+    """The default profile with a model and an issuer, migrated. Any call that IAM would deny fails the test."""
+    model_server.reset()
+    _deployment.calls.clear()
+    yield _deployment
+    _deployment.database.sql("delete from workspaces")
+    _deployment.deliver()
+    denied, _deployment.denied = _deployment.denied, []
+    assert denied == []

@@ -2,13 +2,17 @@
 
 import os
 import time
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 from uuid import UUID
 
 import boto3
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from afterwit_functions.aws.clients import BRIEFLY, calling
+
+if TYPE_CHECKING:
+    from mypy_boto3_kms import KMSClient
 
 DATA_KEY_SECONDS = 300
 MAX_DATA_KEYS = 1024
@@ -19,7 +23,6 @@ _NONCE_BYTES = 12
 class KmsVault:
     def __init__(self, key_arn: str) -> None:
         self._key_arn = key_arn
-        self._kms = boto3.client("kms", config=BRIEFLY)
         # So that a tool call does not wait for KMS each time.
         self._remembered_key = lru_cache(MAX_DATA_KEYS)(self._data_key)
 
@@ -45,6 +48,10 @@ class KmsVault:
                 KeyId=self._key_arn, CiphertextBlob=wrapped, EncryptionContext=_context(workspace_id)
             )
         return AESGCM(key["Plaintext"])
+
+    @cached_property
+    def _kms(self) -> "KMSClient":
+        return boto3.client("kms", config=BRIEFLY)
 
 
 def _context(workspace_id: UUID) -> dict[str, str]:
