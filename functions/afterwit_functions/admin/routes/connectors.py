@@ -1,0 +1,121 @@
+from http import HTTPStatus
+from typing import Any
+from uuid import UUID
+
+from aws_lambda_powertools.event_handler import Response
+from aws_lambda_powertools.event_handler.router import APIGatewayHttpRouter
+
+from afterwit.connectors import creating, editing, member_credentials, probing, refreshing, registry, tools
+from afterwit.connectors.credentials import Credential
+from afterwit.connectors.inputs import ConnectorChange, NewConnector, RefreshRequest
+from afterwit.connectors.probing import Probe
+from afterwit.connectors.refreshing import Deferred, Refreshed
+from afterwit.connectors.registry import Connector, Resources
+from afterwit.connectors.tools import ConnectorWithTools, Tool, ToolChange
+from afterwit.db.paging import DEFAULT_PAGE_SIZE, Page, PageRequest
+from afterwit_functions.admin.common import Cursor, Limit, SignedIn, Started, transaction
+from afterwit_functions.wiring import services
+
+router = APIGatewayHttpRouter()
+
+
+class ReadingLater(Started):
+    """The description is too large for a request, so a run reads it."""
+
+    id: UUID
+
+
+def _replies(status: int, model: type) -> dict[int, Any]:
+    return {
+        status: {"description": "The tools were read.", "content": {"application/json": {"model": model}}},
+        202: {"description": ReadingLater.__doc__, "content": {"application/json": {"model": ReadingLater}}},
+    }
+
+
+@router.post("/api/connectors", status_code=201, responses=_replies(201, ConnectorWithTools))
+def create_connector(caller: SignedIn, body: NewConnector) -> Response[ConnectorWithTools | ReadingLater]:
+    """Add an MCP server or an OpenAPI description as a connector, and import its tools."""
+    created = creating.create(_resources(), caller, body)
+    if isinstance(created, Deferred):
+        return Response(HTTPStatus.ACCEPTED, "application/json", _start(created))
+    return Response(HTTPStatus.CREATED, "application/json", created)
+
+
+@router.get("/api/connectors")
+def list_connectors(caller: SignedIn, limit: Limit = DEFAULT_PAGE_SIZE, cursor: Cursor = None) -> Page[Connector]:
+    """List the connectors that you may use."""
+    with transaction(caller) as tx:
+        return registry.list_connectors(tx, caller, PageRequest(limit, cursor))
+
+
+@router.get("/api/connectors/<connector_id>")
+def get_connector(caller: SignedIn, connector_id: UUID) -> ConnectorWithTools:
+    """Read a connector, with the names of its tools."""
+    with transaction(caller) as tx:
+        return tools.with_tools(tx, caller, connector_id)
+
+
+@router.patch("/api/connectors/<connector_id>")
+def update_connector(caller: SignedIn, connector_id: UUID, body: ConnectorChange) -> ConnectorWithTools:
+    """Change a connector's name, address, credential or options."""
+    return editing.update(_resources(), caller, connector_id, body)
+
+
+@router.delete("/api/connectors/<connector_id>", status_code=204)
+def delete_connector(caller: SignedIn, connector_id: UUID) -> None:
+    """Delete a connector, with its tools, skills and credentials."""
+    with transaction(caller) as tx:
+        registry.delete(tx, caller, connector_id)
+
+
+@router.post("/api/connectors/<connector_id>/test")
+def test_connector(caller: SignedIn, connector_id: UUID) -> Probe:
+    """Test whether the upstream answers. No tool is called."""
+    return probing.probe(_resources(), caller, connector_id)
+
+
+@router.post("/api/connectors/<connector_id>/refresh", responses=_replies(200, Refreshed))
+def refresh_connector(caller: SignedIn, connector_id: UUID, body: RefreshRequest) -> Response[Refreshed | ReadingLater]:
+    """Read the connector's tools again. They keep their names and skills, and a failure deletes nothing."""
+    refreshed = refreshing.refresh(_resources(), caller, connector_id, body.spec)
+    if isinstance(refreshed, Deferred):
+        return Response(HTTPStatus.ACCEPTED, "application/json", _start(refreshed))
+    return Response(HTTPStatus.OK, "application/json", refreshed)
+
+
+@router.get("/api/connectors/<connector_id>/tools")
+def list_tools(
+    caller: SignedIn, connector_id: UUID, limit: Limit = DEFAULT_PAGE_SIZE, cursor: Cursor = None
+) -> Page[Tool]:
+    """List a connector's tools, with their descriptions and schemas."""
+    with transaction(caller) as tx:
+        return tools.list_tools(tx, caller, connector_id, PageRequest(limit, cursor))
+
+
+@router.patch("/api/connectors/<connector_id>/tools/<tool_id>")
+def switch_tool(caller: SignedIn, connector_id: UUID, tool_id: UUID, body: ToolChange) -> Tool:
+    """Switch a tool off or on."""
+    with transaction(caller) as tx:
+        return tools.switch(tx, caller, connector_id, tool_id, body)
+
+
+@router.put("/api/connectors/<connector_id>/my-credential", status_code=204)
+def set_my_credential(caller: SignedIn, connector_id: UUID, body: Credential) -> None:
+    """Have your calls use your own credential in place of the connector's."""
+    member_credentials.set_own(_resources(), caller, connector_id, body)
+
+
+@router.delete("/api/connectors/<connector_id>/my-credential", status_code=204)
+def delete_my_credential(caller: SignedIn, connector_id: UUID) -> None:
+    """Erase your own credential for this connector."""
+    with transaction(caller) as tx:
+        member_credentials.delete_own(tx, caller, connector_id)
+
+
+def _resources() -> Resources:
+    return Resources(services().db, services().vault, services().outbound)
+
+
+def _start(deferred: Deferred) -> ReadingLater:
+    services().platform.enqueue([deferred.run.ticket])
+    return ReadingLater(id=deferred.connector_id, run_id=deferred.run.id)

@@ -1,0 +1,45 @@
+from uuid import UUID
+
+from aws_lambda_powertools.event_handler.router import APIGatewayHttpRouter
+
+from afterwit.connectors import servers
+from afterwit.connectors.servers import NewServer, Server, ServerChange
+from afterwit.db.paging import DEFAULT_PAGE_SIZE, Page, PageRequest
+from afterwit_functions.admin.common import Cursor, Limit, SignedIn, transaction
+
+router = APIGatewayHttpRouter()
+
+
+@router.post("/api/servers", status_code=201)
+def create_server(caller: SignedIn, body: NewServer) -> Server:
+    """Put a set of connectors behind one MCP URL."""
+    with transaction(caller) as tx:
+        return servers.create(tx, caller, body)
+
+
+@router.get("/api/servers")
+def list_servers(caller: SignedIn, limit: Limit = DEFAULT_PAGE_SIZE, cursor: Cursor = None) -> Page[Server]:
+    """List the servers."""
+    with transaction(caller) as tx:
+        return servers.list_servers(tx, PageRequest(limit, cursor))
+
+
+@router.get("/api/servers/<server_id>")
+def get_server(caller: SignedIn, server_id: UUID) -> Server:
+    """Read a server."""
+    with transaction(caller) as tx:
+        return servers.get(tx, server_id)
+
+
+@router.patch("/api/servers/<server_id>")
+def update_server(caller: SignedIn, server_id: UUID, body: ServerChange) -> Server:
+    """Change a server's name, connectors or delivery of skills."""
+    with transaction(caller) as tx:
+        return servers.update(tx, caller, server_id, body)
+
+
+@router.delete("/api/servers/<server_id>", status_code=204)
+def delete_server(caller: SignedIn, server_id: UUID) -> None:
+    """Delete a server and its own skills. Its connectors stay."""
+    with transaction(caller) as tx:
+        servers.delete(tx, caller, server_id)

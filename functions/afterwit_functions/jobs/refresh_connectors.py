@@ -1,0 +1,8 @@
+from afterwit.connectors.refreshing import run_refresh
+from afterwit.connectors.registry import Resources
+from afterwit.runs.job import Job, Outcome
+from afterwit_functions.wiring import services
+
+
+def run(job: Job) -> Outcome:
+    return run_refresh(Resources(job.db, services().vault, services().outbound), job)

@@ -1,0 +1,229 @@
+"""Scripted upstreams on loopback: a plain HTTP API, and an MCP server of either era."""
+
+import json
+import socket
+import threading
+import uuid
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from email.message import Message
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tests.support.people import Person
+
+STATELESS = "2026-07-28"
+
+
+@dataclass
+class Received:
+    method: str
+    target: str
+    headers: Message
+    body: bytes
+    client_port: int
+
+    @property
+    def json(self):
+        return json.loads(self.body or "{}")
+
+
+@dataclass
+class Sent:
+    """A dict or list goes as JSON, and another iterable in chunks. No status cuts the connection."""
+
+    body: dict | list | str | bytes | Iterable[bytes] = b""
+    status: int | None = 200
+    headers: dict = field(default_factory=dict)
+
+
+class HttpUpstream:
+    """Keeps each request in `requests`, and answers with `respond(request)`: a `Sent`, or just its body."""
+
+    def __init__(self, tls=None):
+        self.requests = []
+        self.closing = threading.Event()  # A script that hangs waits for this.
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.upstream, self._server.connections = self, []
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.port = self._server.server_port
+        self.url = f"http://127.0.0.1:{self.port}"
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+
+    def respond(self, request):
+        return {"done": True}
+
+    def connect(self, admin, spec, **fields):
+        spec = spec if isinstance(spec, str) else json.dumps(spec)
+        return connect(admin, **{"kind": "openapi", "url": self.url, "spec": spec} | fields)
+
+    def close(self):
+        self.closing.set()
+        self._server.shutdown()
+        self._server.server_close()
+        for connection in self._server.connections:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+
+
+class McpUpstream(HttpUpstream):
+    """`intercept(request)` may answer in the server's place. `calls` holds the params of each tools/call."""
+
+    def __init__(self, *, stateless=False, sse=False, page_size=100):
+        super().__init__()
+        self.url += "/mcp"
+        self.stateless, self.sse, self.page_size = stateless, sse, page_size
+        self.tools, self.handlers, self.sessions, self.calls = {}, {}, set(), []
+
+    def tool(self, name, handler=None, schema=None, **definition):
+        """`handler(arguments)` gives a result, or its text. Without one, the tool echoes its arguments as JSON."""
+        self.tools[name] = {"name": name, "inputSchema": schema or {"type": "object"}, **definition}
+        self.handlers[name] = handler or json.dumps
+        return self
+
+    def connect(self, admin, **fields):
+        return connect(admin, **{"kind": "mcp", "url": self.url} | fields)
+
+    def intercept(self, request):
+        return None
+
+    def respond(self, request):
+        return self.intercept(request) or self._serve(request, request.json)
+
+    def answer(self, request, status=200, headers=None, **outcome):
+        message = {"jsonrpc": "2.0", "id": request.json.get("id"), **outcome}
+        if self.sse and status == 200:
+            return event_stream([f"data: {json.dumps(message)}\n\n"], headers)
+        return Sent(message, status, headers or {})
+
+    def _serve(self, request, message):
+        method, params, session = message.get("method"), message.get("params", {}), request.headers["mcp-session-id"]
+        if self.stateless:
+            if (request.headers["mcp-protocol-version"], request.headers["mcp-method"]) != (STATELESS, method):
+                return self.answer(request, 400, error={"code": -32022, "message": "Unsupported protocol version"})
+        elif method == "initialize":
+            self.sessions.add(session := uuid.uuid4().hex)
+            result = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}}
+            return self.answer(request, headers={"mcp-session-id": session}, result=result)
+        elif session not in self.sessions:
+            return Sent(status=404)
+        if request.method == "DELETE":
+            self.sessions.remove(session)
+        if method is None or "id" not in message:
+            return Sent(status=202)
+        return self.answer(request, result=self._result(method, params))
+
+    def _result(self, method, params):
+        if method == "server/discover":
+            return {"supportedVersions": [STATELESS], "capabilities": {"tools": {}}}
+        if method == "tools/list":
+            start = int(params.get("cursor", 0))
+            end = start + self.page_size
+            more = {"nextCursor": str(end)} if end < len(self.tools) else {}
+            return {"tools": list(self.tools.values())[start:end], **more}
+        self.calls.append(params)
+        result = self.handlers[params["name"]](params["arguments"])
+        return {"content": [{"type": "text", "text": result}]} if isinstance(result, str) else result
+
+
+@dataclass
+class Connected:
+    """A connector, alone behind a new server."""
+
+    admin: Person
+    connector: dict
+    server_id: str
+
+    def __post_init__(self):
+        self.id = self.connector["id"]
+        self.path = f"/api/connectors/{self.id}"
+        self.names = {tool["upstream_name"]: tool["name"] for tool in self.connector["tools"]}
+        self.tool_ids = {tool["name"]: tool["id"] for tool in self.connector["tools"]}
+
+    def call(self, tool, arguments=None, *, by=None):
+        return (by or self.admin).call_tool(self.server_id, tool, arguments)
+
+
+def connect(admin, **fields):
+    connector = admin.post("/api/connectors", {"name": "Shop"} | fields, expect=201)
+    server = admin.post("/api/servers", {"name": "Main", "connector_ids": [connector["id"]]})
+    return Connected(admin, connector, server["id"])
+
+
+def tool_error(text):
+    return {"content": [{"type": "text", "text": text}], "isError": True}
+
+
+def event_stream(pieces, headers=None):
+    return Sent((piece.encode() for piece in pieces), headers={"content-type": "text/event-stream", **(headers or {})})
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        self.server.connections.append(self.connection)
+        with suppress(OSError):
+            super().handle()
+
+    def __getattr__(self, name):
+        if name.startswith("do_"):
+            return self._serve
+        raise AttributeError(name)
+
+    def _serve(self):
+        body = self.rfile.read(int(self.headers.get("content-length", 0)))
+        request = Received(self.command, self.path, self.headers, body, self.client_address[1])
+        self.server.upstream.requests.append(request)
+        sent = self.server.upstream.respond(request)
+        sent = sent if isinstance(sent, Sent) else Sent(sent)
+        if sent.status is None:
+            self.close_connection = True
+        else:
+            self._send(sent)
+
+    def _send(self, sent):
+        body = json.dumps(sent.body) if isinstance(sent.body, dict | list) else sent.body
+        body = body.encode() if isinstance(body, str) else body
+        framing = {"content-length": len(body)} if isinstance(body, bytes) else {"transfer-encoding": "chunked"}
+        self.send_response(sent.status)
+        for name, value in ({"content-type": "application/json"} | framing | sent.headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        if isinstance(body, bytes):
+            self.wfile.write(body)
+            return
+        for chunk in body:
+            self.wfile.write(b"%x\r\n%s\r\n" % (len(chunk), chunk))
+        self.wfile.write(b"0\r\n\r\n")
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def start_upstream():
+    """`start_upstream(McpUpstream, sse=True)` gives one more upstream, which is closed after the test."""
+    started = []
+
+    def start(kind=McpUpstream, **options):
+        started.append(kind(**options))
+        return started[-1]
+
+    yield start
+    for upstream in started:
+        upstream.close()
+
+
+@pytest.fixture
+def mcp_upstream(start_upstream):
+    return start_upstream(McpUpstream)
+
+
+@pytest.fixture
+def http_upstream(start_upstream):
+    return start_upstream(HttpUpstream)
