@@ -85,11 +85,12 @@ class _Converter:
         target = self._document.look_up(reference)
         if target is None:
             return {"description": "Its schema is missing or in another file, so any value is sent as it is."}
+        name = re.sub(r"[^A-Za-z0-9_-]", "_", reference.rpartition("/")[2][:60])
         # A body's own schema is always written out, so that its fields can become arguments.
         if reference not in trail and (self._inline or depth == 0):
-            return self._schema(target, (*trail, reference), depth + 1)
+            title = {} if self._for_request else {"title": name}  # It tells the graph what a tool returns.
+            return title | self._schema(target, (*trail, reference), depth + 1)
         if reference not in self._names:
-            name = re.sub(r"[^A-Za-z0-9_-]", "_", reference.rpartition("/")[2][:60])
             self._names[reference] = f"{name}.{len(self._names)}" if name in self._taken else name
             self._taken.add(self._names[reference])
             self._waiting.append(reference)
