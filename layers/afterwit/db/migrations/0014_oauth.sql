@@ -14,7 +14,7 @@ call isolate('member_identities');
 create function oauth_settings(server uuid, workspace uuid) returns table (issuer text, audience text)
 language sql stable security definer set search_path from current as $$
     select settings ->> 'oauth_issuer', settings ->> 'oauth_audience' from workspaces
-    where id = coalesce((select workspace_id from servers where id = server limit 1), workspace)
+    where id = coalesce((select workspace_id from servers where id = server), workspace)
 $$;
 
 -- The members that a token could stand for: those bound to its subject, and those with its address who are not bound.
@@ -37,4 +37,5 @@ language sql stable security definer set search_path from current as $$
     order by w.created_at
 $$;
 
-create index on servers (id);
+-- A URL names only the server, so no two workspaces may share its id.
+create unique index on servers (id);

@@ -1,0 +1,60 @@
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support.people import Person
+from tests.support.processes import AFTERWIT
+
+
+def wait_until_stopped(data_dir):
+    deadline = time.monotonic() + 60
+    while (data_dir / "postgres" / "postmaster.pid").exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_the_data_folder_keeps_everything_and_sigterm_stops_the_database(serve, tmp_path):
+    data_dir = tmp_path / "a folder with spaces" / ("long" * 30)
+    first = serve(data_dir, AFTERWIT_OPERATOR_KEY="")
+    key = first.greeting["api_key"]
+    Person(first.url, key).post("/api/roles", {"name": "Kept"})
+
+    assert first.stop() == 0
+    assert not (data_dir / "postgres" / "postmaster.pid").exists()
+
+    second = serve(data_dir, AFTERWIT_OPERATOR_KEY="")
+    operator = Person(second.url, (data_dir / "operator.key").read_text().strip())
+    assert second.greeting["api_key"] is None
+    assert [role["name"] for role in Person(second.url, key).items("/api/roles")] == ["Kept"]
+    assert len(operator.items("/api/workspaces")) == 1
+    assert (data_dir / "operator.key").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.slow
+def test_the_database_stops_when_its_parent_is_killed(serve, tmp_path):
+    served = serve(tmp_path / "data")
+    sockets = Path((served.data_dir / "postgres" / "postmaster.pid").read_text().splitlines()[4])
+
+    served.process.kill()
+
+    wait_until_stopped(served.data_dir)
+    assert serve(served.data_dir).operator.items("/api/workspaces")
+    assert not sockets.exists()
+
+
+@pytest.mark.slow
+def test_what_stands_in_the_way_of_a_start_is_named(serve, tmp_path):
+    served = serve()
+    elsewhere = ["--data-dir", tmp_path / "other"]
+
+    for flags, environment, says in [
+        (["--data-dir", served.data_dir], {}, "Another Afterwit is using"),
+        ([*elsewhere, "--port", served.url.rpartition(":")[2]], {}, "Choose another with --port"),
+        ([*elsewhere, "--port", "0"], {"AFTERWIT_DATABASE_URL": f"host={tmp_path}"}, "could not be opened"),
+        (elsewhere, {"AFTERWIT_ALLOWED_UPSTREAM_RANGES": '["ten"]'}, "AFTERWIT_ALLOWED_UPSTREAM_RANGES"),
+    ]:
+        result = subprocess.run([*AFTERWIT, "serve", *flags], env=os.environ | environment, capture_output=True)
+        assert (result.returncode, says in result.stderr.decode()) == (1, True), result.stderr
