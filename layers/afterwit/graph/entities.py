@@ -62,6 +62,12 @@ def get_many(tx: Transaction, ids: Sequence[str]) -> list[Entity]:
     return tx.all(Entity, f"{SELECT_ENTITIES} where id = any(%s) order by array_position(%s, id)", [[*ids], [*ids]])
 
 
+def resolve(tx: Transaction, name: str) -> str:
+    """The id that a name or an alias stands for, whether or not there is such an entity."""
+    own_id = canonical_id(name)
+    return tx.value("select canonical_id from entities where id = %s", [own_id]) or own_id
+
+
 def find(tx: Transaction, reach: Reach, name: str) -> Entity | None:
     """The visible entity that a name, an alias or an id stands for."""
     spellings = [canonical_id(name), canonical_id(" ".join(identifier_words(name)) or name)]

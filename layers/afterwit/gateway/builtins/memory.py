@@ -1,0 +1,120 @@
+"""The built-in tools `memory_save`, `memory_search` and `memory_forget`."""
+
+import json
+from typing import Any, Literal
+from uuid import UUID
+
+from pydantic import Field
+
+from afterwit.gateway.builtin import Arguments, Builtin, Context
+from afterwit.memory import finding, forgetting, saving
+from afterwit.memory.items import Draft, Kind, Memory, Scope, Status
+from afterwit.search import queries
+from afterwit.tenancy.callers import Caller, MemoryAccess
+from afterwit.text import fencing
+
+_OUTCOMES = {
+    (True, Status.APPLIED): "Saved.",
+    (True, Status.PENDING): "Saved for review. No agent is told of it until an admin or editor approves it.",
+    (False, Status.APPLIED): "This was already saved.",
+    (False, Status.PENDING): "This is already waiting for review.",
+    (False, Status.DISMISSED): "Not saved: a reviewer has already dismissed this.",
+}
+
+
+class _Save(Draft, Arguments):
+    pass
+
+
+class _Search(Arguments):
+    query: str | None = Field(None, description="Words to look for. Leave it out for the newest items.")
+    about: str | None = Field(None, description='Only items about this thing, such as "currency".')
+    scope: Scope | Literal["all"] | None = None
+    folder: str | None = Field(None, description="Only company items in or below this folder.")
+    kind: Kind | None = None
+    tag: str | None = None
+    limit: int = Field(finding.DEFAULT_RESULTS, ge=1, le=finding.MAX_RESULTS)
+
+
+class _Forget(Arguments):
+    id: UUID = Field(description="As given by memory_save or memory_search.")
+
+
+def brief(memory: Memory) -> dict[str, Any]:
+    """What an agent needs of an item."""
+    shown = memory.model_dump(mode="json", include={"id", "scope", "kind", "content", "tags", "about", "expires_at"})
+    return {name: value for name, value in shown.items() if value} | {"as_of": memory.updated_at.date().isoformat()}
+
+
+def enclosed(memory: Memory) -> dict[str, Any]:
+    """For a JSON reply, which must carry `NOTE`. Tags and names are free text too, so they are left out."""
+    shown = {name: value for name, value in brief(memory).items() if name not in ("tags", "about")}
+    return shown | {"content": fencing.enclose(memory.content)}
+
+
+NOTE = fencing.warning("saved memories")
+
+
+def _save(context: Context, draft: _Save) -> dict[str, Any]:
+    with context.transaction() as tx:
+        saved = saving.save(tx, context.caller, draft, by_agent=True)
+    reply = saved.model_dump(mode="json", include={"id", "scope", "status", "created"})
+    reply["message"] = _OUTCOMES[saved.created, saved.status]
+    if saved.similar:
+        reply["message"] += (
+            " Similar items exist. If this one updates one, save it again with `replaces` set to that id."
+        )
+        reply |= {"note": NOTE, "similar": [enclosed(memory) for memory in saved.similar]}
+    return reply
+
+
+def _search(context: Context, search: _Search) -> str:
+    scope = search.scope if isinstance(search.scope, Scope) else None
+    criteria = finding.Criteria(search.about, scope, search.folder, search.kind, search.tag)
+    query = queries.prepare(search.query or "", context.services.db, context.caller, context.services.embedder)
+    with context.transaction() as tx:
+        found = finding.search(tx, context.caller, query, criteria, search.limit)
+    # One JSON object a line, so that an item's text cannot pose as another item.
+    lines = "\n".join(json.dumps(brief(memory), ensure_ascii=False) for memory in found)
+    reply = fencing.fence(lines, "saved memories") if found else "No memory matches."
+    return f"{query.notice}\n{reply}" if query.notice else reply
+
+
+def _forget(context: Context, forget: _Forget) -> dict[str, Any]:
+    with context.transaction() as tx:
+        forgetting.forget(tx, context.caller, forget.id, by_agent=True)
+    return {"id": str(forget.id), "forgotten": True}
+
+
+def _may_write(caller: Caller) -> bool:
+    return caller.memory_access.includes(MemoryAccess.PERSONAL)
+
+
+TOOLS: list[Builtin[Any]] = [
+    Builtin(
+        "memory_save",
+        "Remember a lasting fact, preference or note for later conversations. Name what it concerns in `about`. "
+        "Secrets and orders aimed at an assistant are refused.",
+        _Save,
+        _save,
+        read_only=False,
+        offered=_may_write,
+    ),
+    Builtin(
+        "memory_search",
+        "Look up what this user and their company have saved: facts, preferences and notes. "
+        "Search before you ask the user something that they may have said before.",
+        _Search,
+        _search,
+        offered=lambda caller: caller.memory_access.includes(MemoryAccess.READ),
+    ),
+    Builtin(
+        "memory_forget",
+        "Erase a saved memory and its history. To correct one, use memory_save with `replaces`.",
+        _Forget,
+        _forget,
+        read_only=False,
+        destructive=True,
+        offered=_may_write,
+    ),
+]

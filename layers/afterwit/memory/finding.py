@@ -1,0 +1,102 @@
+"""Reading memories: by search, in pages, and by history."""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from afterwit.db.paging import Page, PageRequest, fetch_page
+from afterwit.db.transaction import Transaction
+from afterwit.graph import entities
+from afterwit.memory import _rows, access
+from afterwit.memory.items import Kind, Memory, Scope, Status
+from afterwit.search import finding
+from afterwit.search.filters import Filter
+from afterwit.search.kinds import Kind as SearchKind
+from afterwit.search.queries import Query
+from afterwit.tenancy import folders
+from afterwit.tenancy.callers import Caller, MemoryAccess
+from afterwit.text.terms import terms
+
+DEFAULT_RESULTS = 10
+MAX_RESULTS = 100
+MAX_SIMILAR = 3
+MIN_SIMILARITY = 0.6
+"""The share of their terms that two near-duplicates have in common."""
+
+
+@dataclass(frozen=True)
+class Criteria:
+    about: str | None = None
+    scope: Scope | None = None
+    folder: str | None = None
+    kind: Kind | None = None
+    tag: str | None = None
+
+
+def search(tx: Transaction, caller: Caller, query: Query, criteria: Criteria, limit: int) -> list[Memory]:
+    """The items in use that match best or, with a blank query, the newest."""
+    access.require(caller, MemoryAccess.READ)
+    condition, params = _matching(tx, caller, criteria)
+    where = f"from memories where {access.SERVED} and {condition}"
+    if not query.text.strip():
+        return tx.all(Memory, f"select * {where} order by updated_at desc limit %(limit)s", {**params, "limit": limit})
+    ids = [hit.id for hit in finding.find(tx, SearchKind.MEMORY, query, Filter(f"select id {where}", params), limit)]
+    sql = "select * from memories where id = any(%(ids)s) order by array_position(%(ids)s, id)"
+    return tx.all(Memory, sql, {"ids": ids})
+
+
+def about(tx: Transaction, caller: Caller, entity_id: str, limit: int) -> list[Memory]:
+    """The newest items in use about an entity, and none for a caller without memory access."""
+    if not caller.memory_access.includes(MemoryAccess.READ):
+        return []
+    return search(tx, caller, Query(""), Criteria(about=entity_id), limit)
+
+
+def similar(tx: Transaction, caller: Caller, memory: Memory) -> list[Memory]:
+    """Items in use that say nearly the same, and so may be outdated or contradicted by this one."""
+    if not caller.memory_access.includes(MemoryAccess.READ):
+        return []
+    own = set(terms(memory.content))
+    candidates = search(tx, caller, Query(memory.content), Criteria(), DEFAULT_RESULTS)
+    return [
+        other
+        for other in candidates
+        if other.id not in (memory.id, memory.replaces)
+        and 2 * len(own & (theirs := set(terms(other.content)))) >= MIN_SIMILARITY * (len(own) + len(theirs))
+    ][:MAX_SIMILAR]
+
+
+def listed(
+    tx: Transaction, caller: Caller, criteria: Criteria, status: Status | None, page: PageRequest
+) -> Page[Memory]:
+    """Newest first. With no status, what is in use and what waits."""
+    condition, params = _matching(tx, caller, criteria)
+    statuses = [status.value] if status else [Status.APPLIED.value, Status.PENDING.value]
+    sql = f"select * from memories where {access.VISIBLE} and {condition} and status = any(%(statuses)s)"
+    return fetch_page(tx, Memory, sql, {**params, "statuses": statuses}, page)
+
+
+def history(tx: Transaction, caller: Caller, memory_id: UUID) -> list[Memory]:
+    """What an item replaced and how it read before each edit, newest first."""
+    access.get(tx, caller, memory_id)
+    sql = f"select * from memories where id in ({_rows.EARLIER_VERSIONS}) and {access.VISIBLE} order by updated_at desc"
+    return tx.all(Memory, sql, {**access.params(caller), "id": memory_id})
+
+
+def _matching(tx: Transaction, caller: Caller, criteria: Criteria) -> tuple[str, dict[str, Any]]:
+    conditions = {
+        "about": """id in (
+            select subject_origin::uuid from edges
+            where object_id = %(about)s and predicate = 'about' and subject_type = 'memory' and not rejected
+        )""",
+        "scope": "scope = %(scope)s",
+        "folder": "folder_id = any(%(folder)s)",
+        "kind": "kind = %(kind)s",
+        "tag": "exists (select from unnest(tags) as tag where lower(tag) = lower(%(tag)s))",
+    }
+    given = {name: value.strip() for name, value in vars(criteria).items() if value and value.strip()}
+    if "about" in given:
+        given["about"] = entities.resolve(tx, given["about"])
+    if "folder" in given:
+        given["folder"] = folders.subtree_ids(tx, caller, given["folder"])
+    return " and ".join(["true", *(conditions[name] for name in given)]), {**access.params(caller), **given}

@@ -1,0 +1,101 @@
+"""What a memory is."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+MAX_CONTENT_CHARACTERS = 2000
+MAX_TAGS = 30
+MAX_TAG_CHARACTERS = 200
+MAX_ABOUT = 20
+
+
+class _AnyCase(StrEnum):
+    @classmethod
+    def _missing_(cls, value: object) -> "_AnyCase | None":
+        return next((member for member in cls if member == str(value).strip().lower()), None)
+
+
+class Kind(_AnyCase):
+    FACT = "fact"
+    PREFERENCE = "preference"
+    NOTE = "note"
+
+
+class Scope(_AnyCase):
+    PERSONAL = "personal"
+    COMPANY = "company"
+
+
+class Status(_AnyCase):
+    PENDING = "pending"
+    APPLIED = "applied"
+    DISMISSED = "dismissed"
+    REPLACED = "replaced"
+    EDITED = "edited"
+    """The wording that an item had before an edit."""
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else [] if value is None else value
+
+
+def _tidy(labels: list[str]) -> list[str]:
+    distinct: dict[str, str] = {}
+    for label in labels:
+        distinct.setdefault(" ".join(label.split()).casefold(), " ".join(label.split()))
+    return [label for label in distinct.values() if label]
+
+
+_Labels = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=list[str] | str), AfterValidator(_tidy)]
+_Moment = Annotated[datetime, AfterValidator(lambda moment: moment if moment.tzinfo else moment.replace(tzinfo=UTC))]
+
+
+class Draft(BaseModel):
+    """A memory to be saved."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    content: str = Field(
+        description=f"One statement that stands alone, of at most {MAX_CONTENT_CHARACTERS} characters."
+    )
+    kind: Kind = Kind.FACT
+    scope: Scope = Field(Scope.PERSONAL, description="Personal is private. Company is for everyone, after review.")
+    tags: _Labels = []
+    about: _Labels = Field([], description='The thing or things that it concerns, such as "Suppliers" or "Acme".')
+    folder: str | None = Field(None, description="A folder's path or id, for a company item.")
+    expires_at: _Moment | None = Field(None, description="When to forget it, as an ISO 8601 date or time.")
+    replaces: UUID | None = Field(None, description="The id of an outdated item, which then stays as history.")
+
+
+class Changes(BaseModel):
+    """An edit. What is left out stays as it is; a null folder or expiry removes it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    content: str | None = None
+    kind: Kind | None = None
+    tags: _Labels = []
+    about: _Labels = []
+    folder: str | None = None
+    expires_at: _Moment | None = None
+
+
+class Memory(BaseModel):
+    id: UUID
+    scope: Scope
+    kind: Kind
+    content: str
+    tags: list[str]
+    about: list[str]
+    folder_id: UUID | None
+    status: Status
+    author_id: UUID | None
+    replaces: UUID | None
+    replaced_by: UUID | None
+    expires_at: datetime | None
+    created_at: datetime
+    updated_at: datetime
