@@ -88,6 +88,7 @@ def add(tx: Transaction, source: Source, links: Iterable[Link]) -> list[UUID]:
     if not rows:
         return []
     entities.lock(tx)
+    outranking = [each.value for each in list(Source)[list(Source).index(source) :]]
     columns = [[str(value) for value in column] for column in zip(*rows, strict=True)]
     return tx.column(
         """
@@ -103,15 +104,12 @@ def add(tx: Transaction, source: Source, links: Iterable[Link]) -> list[UUID]:
         from new
         left join entities s on subject_type = 'entity' and s.id = subject_origin
         left join entities o on object_type = 'entity' and o.id = object_origin
-        on conflict on constraint edges_are_distinct do update set (source, confidence) = (
-            select source, confidence
-            from (values (excluded.source, excluded.confidence, 1), (old.source, old.confidence, 0))
-                as finders (source, confidence, is_new)
-            order by array_position(%s::text[], source) desc, is_new desc limit 1
-        )
+        on conflict on constraint edges_are_distinct do update set
+            confidence = greatest(old.confidence, excluded.confidence),
+            source = case when old.source = any(%s) then old.source else excluded.source end
         returning id
         """,
-        [*columns, [float(link.confidence) for link in rows.values()], source.value, [s.value for s in Source]],
+        [*columns, [float(link.confidence) for link in rows.values()], source.value, outranking],
     )
 
 
@@ -144,12 +142,17 @@ def select(reach: Reach, pattern: Pattern) -> tuple[str, dict[str, Any]]:
         select * from (
             select distinct on (subject_type, subject_id, predicate, object_type, object_id, argument) *
             from edges
-            where {condition} and subject_id <> object_id and {reach.sees_end("edges.subject")}
-                and (subject_type <> 'entity' and object_type = 'entity' or {reach.sees_end("edges.object")})
+            where {condition} and subject_id <> object_id and {visible(reach)}
             order by subject_type, subject_id, predicate, object_type, object_id, argument, confidence desc, id
         ) as found
     """
     return sql, {**reach.params, **params}
+
+
+def visible(reach: Reach) -> str:
+    """An SQL condition on `edges`. A visible row is itself what makes the entity that it names visible."""
+    subject, target = reach.sees_end("edges.subject"), reach.sees_end("edges.object")
+    return f"{subject} and (subject_type <> 'entity' and object_type = 'entity' or {target})"
 
 
 def _matching(pattern: Pattern) -> tuple[str, dict[str, Any]]:

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from afterwit.db.paging import Page, PageRequest
 from afterwit.db.transaction import Transaction
+from afterwit.errors import NotFound
 from afterwit.graph.names import canonical_id, identifier_words, label_of
 from afterwit.graph.nodes import Reach
 
 DEFAULT_TYPE = "concept"
 
-SELECT_ENTITIES = """
+_SELECT = """
     select id, label, type, array(
         select alias.label from entities alias
         where alias.canonical_id = entities.id and alias.id <> entities.id order by alias.id
@@ -59,7 +61,7 @@ def ensure(tx: Transaction, names: Iterable[Name]) -> list[str]:
 
 def get_many(tx: Transaction, ids: Sequence[str]) -> list[Entity]:
     """Entities by id, with no check of access: for ids that came from edges which the caller may see."""
-    return tx.all(Entity, f"{SELECT_ENTITIES} where id = any(%s) order by array_position(%s, id)", [[*ids], [*ids]])
+    return tx.all(Entity, f"{_SELECT} where id = any(%s) order by array_position(%s, id)", [[*ids], [*ids]])
 
 
 def resolve(tx: Transaction, name: str) -> str:
@@ -72,6 +74,31 @@ def find(tx: Transaction, reach: Reach, name: str) -> Entity | None:
     """The visible entity that a name, an alias or an id stands for."""
     spellings = [canonical_id(name), canonical_id(" ".join(identifier_words(name)) or name)]
     return next(iter(find_ids(tx, reach, spellings)), None)
+
+
+def get(tx: Transaction, reach: Reach, name: str) -> Entity:
+    entity = find(tx, reach, name)
+    if entity is None:
+        raise NotFound("There is no such entity.")
+    return entity
+
+
+def listed(tx: Transaction, reach: Reach, words: str | None, page: PageRequest) -> Page[Entity]:
+    """By id, which is also the cursor. `words` keeps the entities with that in their id or in an alias's."""
+    found = tx.all(
+        Entity,
+        f"""{_SELECT}
+            where id = canonical_id and id > %(after)s and {reach.sees_entity("entities.id")}
+                and id in (select canonical_id from entities where strpos(id, %(words)s) > 0)
+            order by id limit %(limit)s""",
+        {
+            **reach.params,
+            "after": page.cursor or "",
+            "words": canonical_id(words) if words and words.strip() else "",
+            "limit": page.limit + 1,
+        },
+    )
+    return Page(items=found[: page.limit], next_cursor=found[-2].id if len(found) > page.limit else None)
 
 
 def find_ids(tx: Transaction, reach: Reach, ids: Sequence[str]) -> list[Entity]:

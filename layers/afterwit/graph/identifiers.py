@@ -17,6 +17,9 @@ MAX_VALUES_READ = 5000
 MAX_TEXT_CHARACTERS = 256 * 1024
 MAX_ARGUMENT_NAME = 128
 
+SHORT = "~"
+"""Starts the hash of a value so short that two different things may well share it, such as 1."""
+
 KEY_WORDS = frozenset({"id", "ids", "uuid", "guid", "key", "slug", "sid", "arn", "sku", "ref", "number", "code"})
 
 _IDENTIFIER = re.compile(r"[\w#@.:/+=|-]{1,128}")
@@ -49,7 +52,8 @@ def hashes(hash_key: bytes, arguments: Mapping[str, Any], result: Mapping[str, A
 
 
 def _hash(key: bytes, value: str) -> str:
-    return hashlib.blake2b(value.encode(), key=key, digest_size=8, person=b"identifier").hexdigest()
+    digest = hashlib.blake2b(value.encode(), key=key, digest_size=8, person=b"identifier").hexdigest()
+    return SHORT + digest if len(value) < 4 else digest
 
 
 def _returned(result: Mapping[str, Any]) -> Iterator[str]:

@@ -92,7 +92,8 @@ def check_limits(tx: Transaction, memory: Memory) -> None:
             raise Conflict(f"You have reached the limit of {MAX_PERSONAL:,} personal memories. Forget or replace one.")
         return
     [(pending, total)] = tx.rows(
-        f"""select count(*) filter (where status = 'pending'), count(*) filter (where status = 'applied' or replaces is null)
+        f"""select count(*) filter (where status = 'pending'),
+                   count(*) filter (where status = 'applied' or replaces is null)
             from memories where owner_id is null and status in ('pending', 'applied') and {UNEXPIRED}"""
     )
     if memory.status is Status.PENDING and pending > MAX_PENDING:

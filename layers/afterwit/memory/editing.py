@@ -71,7 +71,8 @@ def _updates(tx: Transaction, caller: Caller, old: Memory, changes: Changes) -> 
 def _keep_version(tx: Transaction, memory_id: UUID) -> None:
     columns = "owner_id, author_id, kind, content, digest, tags, about, folder_id, expires_at, created_at, updated_at"
     tx.execute(
-        f"insert into memories ({columns}, status, replaced_by) select {columns}, 'edited', id from memories where id = %s",
+        f"""insert into memories ({columns}, status, replaced_by)
+            select {columns}, 'edited', id from memories where id = %s""",
         [memory_id],
     )
     _rows.trim_history(tx, memory_id)

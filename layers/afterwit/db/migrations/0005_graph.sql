@@ -9,6 +9,8 @@ create table entities (
     canonical_id text not null,
     -- Named by an admin for the whole workspace: visible to every member, and kept without edges.
     declared boolean not null default false,
+    -- Renamed or merged by an admin, whose work must outlast the edges that it had then.
+    curated boolean not null default false,
     primary key (workspace_id, id),
     foreign key (workspace_id, merged_into) references entities (workspace_id, id) deferrable initially deferred
 );
@@ -72,13 +74,16 @@ begin
     perform lock_graph(workspace_id) from (select distinct workspace_id from gone) as workspaces;
     delete from entities
     using (
-        select workspace_id, subject_origin as id from gone where subject_type = 'entity'
+        select workspace_id, subject_id as id from gone where subject_type = 'entity'
         union
-        select workspace_id, object_origin from gone where object_type = 'entity'
+        select workspace_id, object_id from gone where object_type = 'entity'
     ) as touched
-    where (entities.workspace_id, entities.id) = (touched.workspace_id, touched.id)
-        and not declared and merged_into is null
-        and not exists (select from entities a where (a.workspace_id, a.merged_into) = (touched.workspace_id, touched.id))
+    where (entities.workspace_id, entities.canonical_id) = (touched.workspace_id, touched.id)
+        and not exists (
+            select from entities kin
+            where (kin.workspace_id, kin.canonical_id) = (touched.workspace_id, touched.id)
+                and (kin.declared or kin.curated)
+        )
         and not exists (select from edges e where (e.workspace_id, e.subject_id) = (touched.workspace_id, touched.id))
         and not exists (select from edges e where (e.workspace_id, e.object_id) = (touched.workspace_id, touched.id));
     return null;

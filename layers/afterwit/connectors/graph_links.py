@@ -1,0 +1,45 @@
+"""The tools' part of the graph: what it is built from, and which of it a caller may see."""
+
+from uuid import UUID
+
+from afterwit.db.transaction import Transaction
+from afterwit.graph import entities, from_tools
+from afterwit.graph.nodes import NodeType, Reach
+from afterwit.graph.tool_profiles import ToolFacts
+from afterwit.runs.kinds import Kind
+from afterwit.runs.schedule import mark_due
+from afterwit.tenancy.callers import Caller
+
+LIVE_TOOLS = "select id from tools where enabled and removed_at is null"
+
+
+def rebuild(tx: Transaction) -> None:
+    """Call it when tools change. New entities may pair up with others, which the next scheduled run looks for."""
+    link_tools(tx)
+    mark_due(tx, Kind.REBUILD_GRAPH)
+
+
+def link_tools(tx: Transaction) -> dict[str, int]:
+    entities.lock(tx)
+    rows = tx.stream(
+        """select id, connector_id, upstream_name, operation ->> 'path', operation ->> 'method', annotations,
+                  input_schema, coalesce(output_schema, response_schema)
+           from tools where removed_at is null order by name""",
+        batch_size=100,
+    )
+    return from_tools.rebuild(tx, (ToolFacts(*row) for row in rows))
+
+
+def reach(caller: Caller, server_id: UUID | None = None) -> Reach:
+    """The tools that the caller may use: on one server, or anywhere."""
+    select = f"""{LIVE_TOOLS}
+        and (%(tool_unlimited)s or connector_id = any(%(tool_connectors)s) or id = any(%(tool_ids)s))"""
+    if server_id:
+        select += " and connector_id in (select connector_id from server_connectors where server_id = %(tool_server)s)"
+    params = {
+        "tool_unlimited": caller.connector_ids is None,
+        "tool_connectors": list(caller.connector_ids or ()),
+        "tool_ids": list(caller.tool_ids or ()),
+        "tool_server": server_id,
+    }
+    return Reach({NodeType.TOOL: select}, params)

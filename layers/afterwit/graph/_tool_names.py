@@ -1,0 +1,104 @@
+"""What a tool's name and path say about the thing that it handles. Things are named by entity id."""
+
+import re
+from dataclasses import dataclass
+from itertools import takewhile
+
+from afterwit.graph.names import canonical_id, identifier_words
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_READS = _words("get list search find fetch read show retrieve lookup look query describe view browse download load")
+_CREATES = _words("create add new insert place register make open book submit post upload issue generate buy")
+_CHANGES = _words("update edit set put patch modify change upsert replace move rename assign send save write")
+_REMOVES = _words("delete remove cancel destroy clear purge revoke drop")
+_PREPOSITIONS = _words("by for from in into to with of on at via using and or")
+_MODIFIERS = _words("a an the all my up one single individual current latest recent available many multiple")
+_WRAPPERS = _words(
+    "api data detail info information list collection page response result item record object payload output body dto"
+)
+_VERSION = re.compile(r"v?\d.*|api|rest|me")
+_MAX_WORDS = 8
+
+
+@dataclass(frozen=True)
+class Naming:
+    verb: str
+    thing: str | None
+    """`site-deploy` for listSiteDeploys."""
+    resource: str | None
+    """`deploy` for /sites/{site_id}/deploys/{id}."""
+    owners: dict[str, str | None]
+    """For each path parameter, what the segment before it names."""
+
+    @property
+    def reads(self) -> bool:
+        return self.verb in _READS
+
+    @property
+    def creates(self) -> bool:
+        return self.verb in _CREATES
+
+    @property
+    def removes(self) -> bool:
+        return self.verb in _REMOVES
+
+
+def read_naming(name: str, path: str | None) -> Naming:
+    verb, thing = _verb_and_thing(identifier_words(name))
+    resource, previous = None, None
+    owners: dict[str, str | None] = {}
+    for segment in (path or "").split("/"):
+        if parameters := re.findall(r"\{([^{}]+)\}", segment):
+            owners |= dict.fromkeys(parameters, previous)
+            previous = None
+        elif (words := identifier_words(segment.partition(".")[0])) and not _VERSION.fullmatch("".join(words)):
+            is_action = words[0] == verb or words[0] in _READS or not _PREPOSITIONS.isdisjoint(words)
+            previous = None if is_action else thing_of(words)
+            resource = previous or resource
+    return Naming(verb, thing, resource, owners)
+
+
+def thing_of(words: list[str]) -> str | None:
+    """The entity that some words name, without the likes of `all` and `response`."""
+    kept = [word for word in words[-_MAX_WORDS:] if word not in _MODIFIERS]
+    while kept and canonical_id(kept[-1][:100]) in _WRAPPERS and not _is_compound_record(kept):
+        kept.pop()
+    return canonical_id(" ".join(kept)[:200]) if kept else None
+
+
+def thing_of_title(title: str) -> str | None:
+    """A schema's name can be an operation's, as in ListCustomersResponse."""
+    words = identifier_words(title[:200])
+    return thing_of(words[1:] if words[1:] and words[0] in _READS | _REMOVES | {"create", "update"} else words)
+
+
+def endings(thing: str) -> list[str]:
+    """`site-dev-server` is a `dev-server`, and that is a `server`."""
+    words = thing.split("-")
+    return ["-".join(words[start:]) for start in range(len(words))]
+
+
+def _is_compound_record(words: list[str]) -> bool:
+    # A DNS record and a line item are things in their own right.
+    return canonical_id(words[-1][:100]) in ("record", "item")
+
+
+def _verb_and_thing(words: list[str]) -> tuple[str, str | None]:
+    known = [
+        [at for at, word in enumerate(words) if word in verbs] for verbs in (_READS | _REMOVES, _CREATES | _CHANGES)
+    ]
+    at = 0 if 0 in known[1] and not known[0] else next(iter(known[0] or known[1]), None)
+    if at is None:
+        # `lock_deploy` starts with a verb that is not listed. `customers` has none.
+        return (words[0], _object(words[1:])) if len(words) > 1 else ("", thing_of(words))
+    return words[at], _object(words[at + 1 :]) or thing_of(words[:at])
+
+
+def _object(words: list[str]) -> str | None:
+    if words[1:] and words[1] == "of" and words[0] in ("list", "details"):
+        words = words[2:]
+    return thing_of([*takewhile(lambda word: word not in _PREPOSITIONS, words)])
