@@ -110,7 +110,8 @@ def set_rejected(tx: Transaction, caller: Caller, reach: Reach, edge_id: UUID, *
         raise Conflict("The opposite edge now holds.")
     tx.execute(
         """update edges set rejected = %(rejected)s
-           where (subject_id, predicate, object_id, argument) = (%(subject_id)s, %(predicate)s, %(object_id)s, %(argument)s)""",
+           where (subject_id, predicate, object_id, argument)
+               = (%(subject_id)s, %(predicate)s, %(object_id)s, %(argument)s)""",
         {**dict(edge), "rejected": rejected},
     )
     audit.record(tx, caller, "edge.rejected" if rejected else "edge.restored", edge_id)

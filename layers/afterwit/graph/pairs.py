@@ -97,7 +97,8 @@ def undo(tx: Transaction, caller: Caller, reach: Reach, pair_id: UUID) -> Pair:
 def _select(reach: Reach) -> str:
     return f"""
         select pair.*, one.label as alias_label, other.label as entity_label
-        from entity_pairs pair join entities one on one.id = pair.alias_id join entities other on other.id = pair.entity_id
+        from entity_pairs pair
+        join entities one on one.id = pair.alias_id join entities other on other.id = pair.entity_id
         where {reach.sees_entity("one.canonical_id")} and {reach.sees_entity("other.canonical_id")}
     """
 

@@ -39,4 +39,4 @@ call isolate('memories');
 call linkable('memories', 'memory');
 call searchable('memories', 'memory', $$
     case when status <> 'edited' then concat_ws(' ', content, array_to_string(tags || about, ' ')) end
-$$);
+$$, 'owner_id');
