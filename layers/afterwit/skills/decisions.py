@@ -3,6 +3,8 @@
 from datetime import UTC, datetime
 from uuid import UUID
 
+from pydantic import Field
+
 from afterwit.db.transaction import Transaction
 from afterwit.errors import Conflict
 from afterwit.runs.kinds import Kind
@@ -11,8 +13,13 @@ from afterwit.skills import library, replacing, storing
 from afterwit.skills.skill import Skill, SkillKind, Source, Status
 from afterwit.tenancy import audit
 from afterwit.tenancy.callers import Caller, Role
+from afterwit.tenancy.inputs import Input
 
 MAX_REASON_LENGTH = 500
+
+
+class Dismissal(Input):
+    reason: str | None = Field(default=None, max_length=MAX_REASON_LENGTH, examples=["The API takes both now."])
 
 
 def lock(tx: Transaction, caller: Caller, skill_id: UUID) -> Skill:
@@ -62,6 +69,12 @@ def dismiss(tx: Transaction, caller: Caller, skill_id: UUID, reason: str | None 
     mark_due(tx, Kind.MERGE_SKILLS)
     audit.record(tx, caller, "skill.dismissed", skill.id)
     return library.get(tx, caller, skill.id)
+
+
+def restore(tx: Transaction, caller: Caller, skill_id: UUID) -> Skill:
+    if lock(tx, caller, skill_id).status is Status.PENDING:
+        raise Conflict("This skill was not dismissed: it waits for review. Apply it instead.")
+    return apply(tx, caller, skill_id)
 
 
 def undo(tx: Transaction, caller: Caller, skill_id: UUID) -> Skill:

@@ -20,10 +20,10 @@ def compose(preamble: str, skills: Sequence[Outline], mode: str, budget: int) ->
     if not skills:
         return preamble
     if mode != "index":
-        full = "\n\n".join([preamble, _FULL_LEAD, *map(_in_full, skills)])
+        full = "\n\n".join([preamble, _FULL_LEAD, *map(_in_full, skills)]).lstrip()
         if len(full) <= (MAX_INLINE_LENGTH if mode == "inline" else budget):
             return full
-    return _index(f"{preamble}\n\n{_INDEX_LEAD}", skills, budget)
+    return _index(f"{preamble}\n\n{_INDEX_LEAD}".lstrip(), skills, budget)
 
 
 def _in_full(skill: Outline) -> str:

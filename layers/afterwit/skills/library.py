@@ -17,11 +17,12 @@ from afterwit.skills.skill import Skill, SkillText, Source, Status
 from afterwit.tenancy import folders
 from afterwit.tenancy.callers import Caller, Role
 
-LESSONS_COLUMN = """
-    (select coalesce(jsonb_agg(l order by l.tool_id, l.key), '[]') from skill_lessons l where l.skill_id = s.id)
-    as lessons
+SELECT_SKILLS = """
+    select s.*, (
+        select coalesce(jsonb_agg(l order by l.tool_id, l.key), '[]') from skill_lessons l where l.skill_id = s.id
+    ) as lessons
+    from skills s
 """
-SELECT_SKILLS = f"select s.*, {LESSONS_COLUMN} from skills s"
 IN_VISIBLE_FOLDER = "(s.folder_id is null or s.folder_id in (select visible_folders(%(roles)s)))"
 
 
@@ -30,13 +31,17 @@ class Selection(BaseModel):
     source: Source | None = None
     connector_id: UUID | None = None
     server_id: UUID | None = None
-    folder: str | None = Field(default=None, description="A folder's id or path. Its subfolders count too.")
+    folder: str | None = None
 
 
-class Version(SkillText):
+class SkillPage(Page[Skill]):
+    notice: str | None = Field(default=None, description="Set if a search could not use the embedding model.")
+
+
+class SkillVersion(SkillText):
     version: int
     edited_by: UUID | None = Field(description="Who replaced this version.")
-    edited_at: datetime
+    created_at: datetime = Field(description="When it was replaced.")
 
 
 def get(tx: Transaction, caller: Caller, skill_id: UUID) -> Skill:
@@ -60,25 +65,18 @@ def get_many(tx: Transaction, skill_ids: Sequence[UUID]) -> list[Skill]:
     )
 
 
-def browse(tx: Transaction, caller: Caller, selection: Selection, page: PageRequest) -> Page[Skill]:
+def browse(tx: Transaction, caller: Caller, selection: Selection, query: Query | None, page: PageRequest) -> SkillPage:
+    """Newest first, or with a query one page of the best matches."""
     where, params = _selected(tx, caller, selection)
-    return fetch_page(tx, Skill, f"{SELECT_SKILLS} where {where}", params, page)
+    if query is None:
+        return SkillPage(**dict(fetch_page(tx, Skill, f"{SELECT_SKILLS} where {where}", params, page)))
+    hits = find(tx, Kind.SKILL, query, Filter(f"select s.id from skills s where {where}", params), page.limit)
+    return SkillPage(items=get_many(tx, [hit.id for hit in hits]), notice=query.notice)
 
 
-def search(tx: Transaction, caller: Caller, selection: Selection, query: Query, limit: int) -> list[Skill]:
-    where, params = _selected(tx, caller, selection)
-    hits = find(tx, Kind.SKILL, query, Filter(f"select s.id from skills s where {where}", params), limit)
-    return get_many(tx, [hit.id for hit in hits])
-
-
-def history(tx: Transaction, caller: Caller, skill_id: UUID, limit: int, before: int | None = None) -> list[Version]:
-    """What the skill said before each edit, newest first."""
+def history(tx: Transaction, caller: Caller, skill_id: UUID, page: PageRequest) -> Page[SkillVersion]:
     skill = get(tx, caller, skill_id)
-    return tx.all(
-        Version,
-        "select * from skill_versions where skill_id = %s and version < %s order by version desc limit %s",
-        [skill.id, before or skill.version, limit],
-    )
+    return fetch_page(tx, SkillVersion, "select * from skill_versions where skill_id = %s", [skill.id], page)
 
 
 def _selected(tx: Transaction, caller: Caller, selection: Selection) -> tuple[str, dict[str, object]]:

@@ -57,9 +57,11 @@ class SkillKind(StrEnum):
 
 
 class SkillText(BaseModel):
-    title: Title = Field(description="A few words that name the skill.")
-    when_to_use: WhenToUse = Field(description="The situation in which an agent needs it.")
-    instruction: Instruction = Field(description="What to do, briefly.")
+    title: Title = Field(description="A few words that name the skill.", examples=["Country codes"])
+    when_to_use: WhenToUse = Field(
+        description="The situation in which an agent needs it.", examples=["Creating a shipment"]
+    )
+    instruction: Instruction = Field(description="What to do, briefly.", examples=["Send two letters, such as FR."])
     procedure: Procedure | None = Field(default=None, description="Longer steps, which an agent fetches on demand.")
 
     def find_order(self) -> str | None:

@@ -50,9 +50,17 @@ def set_lessons(tx: Transaction, skill_id: UUID, lessons: Sequence[CarriedLesson
         )
 
 
+def move_all(tx: Transaction, from_id: UUID, to_id: UUID | None) -> int:
+    """Empty a folder. Versions stay, so a waiting merge moves with its originals and can still be applied."""
+    return tx.execute("update skills set folder_id = %s where folder_id = %s", [to_id, from_id])
+
+
 def free_name(tx: Transaction, title: str, skill_id: UUID) -> str:
-    if not tx.column("select id from skills where name = %s and id <> %s", [slug(title), skill_id]):
-        return slug(title)
+    taken = tx.column("select id from skills where name = %s and id <> %s", [slug(title), skill_id])
+    return name_with_id(title, skill_id) if taken else slug(title)
+
+
+def name_with_id(title: str, skill_id: UUID) -> str:
     return f"{slug(title, MAX_NAME_LENGTH - _SUFFIX_LENGTH - 1)}-{skill_id.hex[:_SUFFIX_LENGTH]}"
 
 

@@ -4,22 +4,24 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field
 
+from afterwit.db.paging import Page, PageRequest, fetch_page
 from afterwit.db.transaction import Transaction
 from afterwit.errors import Conflict, Forbidden, NotFound
 from afterwit.tenancy.callers import Caller, Role
 
 _TREE = """
     with recursive tree as (
-        select id, parent_id, name, roles, name as path, array[id] as lineage,
+        select id, parent_id, name, roles, created_at, name as path, array[id] as lineage,
                case when roles is null then '[]' else jsonb_build_array(roles) end as limits
         from folders where parent_id is null
         union all
-        select f.id, f.parent_id, f.name, f.roles, tree.path || '/' || f.name, tree.lineage || f.id,
+        select f.id, f.parent_id, f.name, f.roles, f.created_at, tree.path || '/' || f.name, tree.lineage || f.id,
                case when f.roles is null then tree.limits else tree.limits || jsonb_build_array(f.roles) end
         from folders f join tree on f.parent_id = tree.id
     )
     select * from tree
 """
+_VISIBLE = f"{_TREE} where id in (select visible_folders(%s))"
 
 Limits = list[list[str]]
 
@@ -44,7 +46,11 @@ def visible_ids(tx: Transaction, caller: Caller) -> list[UUID]:
 
 
 def visible(tx: Transaction, caller: Caller) -> list[Folder]:
-    return tx.all(Folder, f"{_TREE} where id in (select visible_folders(%s)) order by path, id", [roles_of(caller)])
+    return tx.all(Folder, _VISIBLE, [roles_of(caller)])
+
+
+def browse(tx: Transaction, caller: Caller, page: PageRequest) -> Page[Folder]:
+    return fetch_page(tx, Folder, _VISIBLE, [roles_of(caller)], page, newest_first=False)
 
 
 def descendants(tx: Transaction, folder: Folder) -> list[Folder]:

@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+import zlib
 from dataclasses import dataclass
 
 from afterwit.errors import Invalid, TooLarge
@@ -33,7 +34,11 @@ class SkillFile:
 def slug(title: str, max_length: int = MAX_NAME_LENGTH) -> str:
     """A valid skill name: lower case letters and digits with single hyphens."""
     unaccented = "".join(c for c in unicodedata.normalize("NFKD", title.casefold()) if not unicodedata.combining(c))
-    return "-".join(re.findall("[a-z0-9]+", unaccented))[:max_length].rstrip("-") or "skill"
+    words = re.findall("[a-z0-9]+", unaccented)
+    if not words or any(c.isalpha() and not c.isascii() for c in unaccented):
+        # Titles that differ only in letters that a name cannot hold must not share one.
+        words = [*(words or ["skill"]), f"{zlib.crc32(unaccented.encode(errors='replace')):08x}"]
+    return "-".join(words)[:max_length].rstrip("-")
 
 
 def front_matter(skill: SkillFile) -> dict[str, str | dict[str, str]]:

@@ -55,6 +55,7 @@ call searchable('skills', 'skill', $$concat_ws(' ', title, when_to_use, instruct
 -- What a skill said before each edit.
 create table skill_versions (
     workspace_id uuid not null default current_workspace() references workspaces on delete cascade,
+    id uuid not null default gen_random_uuid(),
     skill_id uuid not null,
     version integer not null,
     title text not null,
@@ -62,8 +63,9 @@ create table skill_versions (
     instruction text not null,
     procedure text,
     edited_by uuid,
-    edited_at timestamptz not null default now(),
-    primary key (workspace_id, skill_id, version),
+    created_at timestamptz not null default clock_timestamp(),
+    primary key (workspace_id, id),
+    unique (workspace_id, skill_id, version),
     foreign key (workspace_id, skill_id) references skills (workspace_id, id) on delete cascade,
     foreign key (workspace_id, edited_by) references members (workspace_id, id) on delete set null (edited_by)
 );
@@ -91,6 +93,7 @@ create table skill_turns (
     workspace_id uuid not null default current_workspace() references workspaces on delete cascade,
     source text not null,
     scope text not null,
+    fingerprint text, -- Of what was looked at, so that the schedule skips a group that has not changed.
     taken_at timestamptz not null default clock_timestamp(),
     primary key (workspace_id, source, scope)
 );

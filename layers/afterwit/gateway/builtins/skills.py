@@ -1,0 +1,80 @@
+"""The tools with which an agent lists, reads and proposes skills."""
+
+from typing import Any
+
+from pydantic import Field
+
+from afterwit.gateway.builtin import Arguments, Builtin, Context
+from afterwit.search import queries
+from afterwit.skills import finder, serving
+from afterwit.skills.finder import FoundSkill
+from afterwit.skills.skill import Status
+
+MAX_LISTED = 100
+MAX_MATCHES = 20
+
+_OUTCOMES = {
+    Status.PENDING: "It waits for an admin's review. Until it is applied, no agent sees it.",
+    Status.APPLIED: "This skill was proposed before, and has been applied.",
+    Status.DISMISSED: "This skill was proposed before, and an admin dismissed it. Do not propose it again.",
+}
+
+
+class _List(Arguments):
+    query: str | None = Field(default=None, description="Words about the task. Leave it out to get the most used.")
+    folder: str | None = Field(default=None, description="Only this folder, by its path, such as Finance/Invoices.")
+    offset: int = Field(default=0, ge=0, le=100_000, description="The `next_offset` of the previous reply.")
+
+
+class _Get(Arguments):
+    skill: str = Field(description="The skill's name, title or id.")
+
+
+class _Propose(Arguments, FoundSkill):
+    pass
+
+
+def _list(context: Context, arguments: _List) -> dict[str, Any]:
+    words = (arguments.query or "").strip()
+    query = queries.prepare(words, context.services.db, context.caller, context.services.embedder) if words else None
+    end = arguments.offset + (MAX_MATCHES if query else MAX_LISTED)
+    with context.transaction() as tx:
+        found = serving.outlines(tx, context.caller, context.server_id, query, arguments.folder, end + 1)
+    listed = [
+        skill.model_dump(mode="json", include={"id", "name", "title", "when_to_use"})
+        for skill in found[arguments.offset : end]
+    ]
+    notes = {"next_offset": end if len(found) > end else None, "notice": query and query.notice}
+    return {"skills": listed} | {name: value for name, value in notes.items() if value}
+
+
+def _get(context: Context, arguments: _Get) -> dict[str, Any]:
+    with context.transaction() as tx:
+        skill = serving.find(tx, context.caller, context.server_id, arguments.skill)
+    return skill.model_dump(mode="json", exclude={"has_procedure"}, exclude_none=True)
+
+
+def _propose(context: Context, arguments: _Propose) -> dict[str, Any]:
+    with context.transaction() as tx:
+        skill_id, status = finder.propose(tx, context.caller, arguments, server_id=context.server_id)
+    return {"id": str(skill_id), "status": status, "message": _OUTCOMES[status]}
+
+
+TOOLS = [
+    Builtin(
+        "skills_list",
+        "List or search this workspace's skills: approved guidance on how to use these tools well. "
+        "Look here before an unfamiliar task or after a failed call, then read a skill with skill_get.",
+        _List,
+        _list,
+    ),
+    Builtin("skill_get", "Read one skill in full: when to use it, its instruction and any procedure.", _Get, _get),
+    Builtin(
+        "skill_propose",
+        "Propose guidance that you found or worked out, for other agents on this server. An admin reviews it first. "
+        "If it comes from elsewhere, give its source and licence.",
+        _Propose,
+        _propose,
+        read_only=False,
+    ),
+]

@@ -1,0 +1,77 @@
+"""Skills in and out as SKILL.md."""
+
+from dataclasses import asdict, fields
+from uuid import UUID
+
+from pydantic import BaseModel, Field, ValidationError
+
+from afterwit.db.transaction import Transaction
+from afterwit.errors import Conflict, Invalid
+from afterwit.skills import editing, finder, library, storing
+from afterwit.skills.editing import NewSkill, Placement, SkillChanges
+from afterwit.skills.finder import FoundSkill
+from afterwit.skills.skill import MAX_INSTRUCTION_LENGTH, Skill, SkillKind, SkillText
+from afterwit.tenancy import folders
+from afterwit.tenancy.callers import Caller, Role
+from afterwit.text import skill_file
+from afterwit.text.skill_file import SkillFile
+
+_SEE_PROCEDURE = "Follow this skill's procedure."
+
+
+class SkillImport(Placement):
+    text: str = Field(examples=["---\nname: country-codes\ndescription: Creating a shipment\n---\nSend two letters."])
+    """The content of a SKILL.md."""
+
+
+class SkillExport(BaseModel):
+    name: str = Field(description="The name of the folder to put it in.")
+    text: str = Field(description="The content of its SKILL.md.")
+
+
+def export(tx: Transaction, caller: Caller, skill_id: UUID) -> SkillExport:
+    skill = library.get(tx, caller, skill_id)
+    if skill.kind is SkillKind.RETIREMENT:
+        raise Conflict("A retirement holds no guidance to export.")
+    file = SkillFile(**skill.model_dump(include={field.name for field in fields(SkillFile)}))
+    return SkillExport(name=skill.name, text=skill_file.render(file))
+
+
+def import_file(tx: Transaction, caller: Caller, request: SkillImport) -> Skill:
+    """Add the skill, or update the one that it was imported as. Text that reads like orders waits for review."""
+    caller.require(Role.ADMIN)
+    file = skill_file.parse(request.text)
+    found = _validated(file)
+    place = request.model_dump(exclude={"text"})
+    storing.lock_library(tx)
+    folders.check_move(tx, caller, None, request.folder_id)
+    if found.find_order():
+        return library.get(tx, caller, finder.propose(tx, caller, found, **place)[0])
+    existing = _imported_as(tx, file.name, request.connector_id or request.server_id)
+    if existing is None:
+        return editing.create(tx, caller, NewSkill(**found.model_dump(), **place), file.name)
+    changes = found.model_dump(include=set(SkillText.model_fields))
+    if request.folder_id:
+        changes["folder_id"] = request.folder_id
+    return editing.edit(tx, caller, existing, SkillChanges(**changes))
+
+
+def _imported_as(tx: Transaction, name: str, owner_id: UUID | None) -> UUID | None:
+    decided = tx.rows(
+        """select id, name from skills
+           where kind <> 'retirement' and status <> 'pending' and coalesce(connector_id, server_id) = %s""",
+        [owner_id],
+    )
+    return next((each for each, taken in decided if taken in (name, storing.name_with_id(name, each))), None)
+
+
+def _validated(file: SkillFile) -> FoundSkill:
+    values = asdict(file)
+    # Files written elsewhere are one long body. All of it is kept, as the procedure.
+    if len(file.instruction) > MAX_INSTRUCTION_LENGTH or (file.procedure and not file.instruction):
+        procedure = [file.instruction, "## Procedure" if file.instruction and file.procedure else "", file.procedure]
+        values |= {"instruction": _SEE_PROCEDURE, "procedure": "\n\n".join(filter(None, procedure))}
+    try:
+        return FoundSkill(**values)
+    except ValidationError as error:
+        raise Invalid("; ".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())) from None

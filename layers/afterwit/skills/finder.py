@@ -1,0 +1,50 @@
+"""An agent files a skill that it found. It waits for an admin like any other proposal."""
+
+from uuid import UUID
+
+from pydantic import Field
+
+from afterwit.db.transaction import Transaction
+from afterwit.errors import Conflict, Invalid
+from afterwit.skills import proposals, storing
+from afterwit.skills.proposals import MAX_PENDING_PER_SOURCE, Proposal
+from afterwit.skills.skill import License, SkillText, Source, SourceUrl, Status
+from afterwit.tenancy.callers import Caller
+from afterwit.text.redaction import find_secret
+
+
+class FoundSkill(SkillText):
+    source_url: SourceUrl | None = Field(default=None, description="Where it was found.")
+    license: License | None = Field(default=None, description="The licence of that source, such as MIT.")
+
+
+def propose(
+    tx: Transaction,
+    caller: Caller,
+    found: FoundSkill,
+    *,
+    connector_id: UUID | None = None,
+    server_id: UUID | None = None,
+    folder_id: UUID | None = None,
+) -> tuple[UUID, Status]:
+    """Gives the proposal and its status. Filing the same guidance again, under any title, adds nothing."""
+    if secret := find_secret("\n".join(filter(None, found.model_dump().values()))):
+        raise Invalid(f"The skill seems to hold {secret}. Take it out and propose it again.")
+    storing.lock_library(tx)
+    storing.check_owner(tx, connector_id, server_id)
+    key = " ".join(f"{connector_id or server_id} {found.instruction} {found.procedure or ''}".casefold().split())
+    for skill_id, status in tx.rows(
+        "select id, status from skills where source = %s and proposal_key = %s", [Source.FINDER, proposals.digest(key)]
+    ):
+        return skill_id, Status(status)
+    if proposals.room_for(tx, Source.FINDER) <= 0:
+        raise Conflict(f"{MAX_PENDING_PER_SOURCE} found skills wait for review already. An admin must decide on some.")
+    skill_id = proposals.file(
+        tx,
+        Source.FINDER,
+        Proposal(key, found, connector_id, server_id, folder_id),
+        source_url=found.source_url,
+        license=found.license,
+        created_by=caller.member_id,
+    )
+    return skill_id, Status.PENDING
