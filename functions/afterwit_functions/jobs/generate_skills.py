@@ -1,0 +1,7 @@
+from afterwit.runs.job import Job, Outcome
+from afterwit.skills.generation.generating import generate
+from afterwit_functions.wiring import services
+
+
+def run(job: Job) -> Outcome:
+    return generate(job, services().model)

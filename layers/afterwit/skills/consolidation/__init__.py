@@ -1,0 +1,1 @@
+"""Proposes merging skills, so that more of them fit what clients read."""

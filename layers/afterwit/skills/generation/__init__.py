@@ -1,0 +1,1 @@
+"""Proposes skills from what members said they were trying to do."""
