@@ -1,8 +1,9 @@
 """Reading memories: by search, in pages, and by history."""
 
-from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
+
+from pydantic import BaseModel
 
 from afterwit.db.paging import Page, PageRequest, fetch_page
 from afterwit.db.transaction import Transaction
@@ -24,8 +25,7 @@ MIN_SIMILARITY = 0.6
 """The share of their terms that two near-duplicates have in common."""
 
 
-@dataclass(frozen=True)
-class Criteria:
+class Criteria(BaseModel):
     about: str | None = None
     scope: Scope | None = None
     folder: str | None = None
@@ -94,7 +94,7 @@ def _matching(tx: Transaction, caller: Caller, criteria: Criteria) -> tuple[str,
         "kind": "kind = %(kind)s",
         "tag": "exists (select from unnest(tags) as tag where lower(tag) = lower(%(tag)s))",
     }
-    given = {name: value.strip() for name, value in vars(criteria).items() if value and value.strip()}
+    given = {name: value for name in conditions if (value := (getattr(criteria, name) or "").strip())}
     if "about" in given:
         given["about"] = entities.resolve(tx, given["about"])
     if "folder" in given:

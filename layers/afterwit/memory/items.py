@@ -5,7 +5,9 @@ from enum import StrEnum
 from typing import Annotated, Any
 from uuid import UUID
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+
+from afterwit.tenancy.inputs import Input
 
 MAX_CONTENT_CHARACTERS = 2000
 MAX_TAGS = 30
@@ -54,13 +56,12 @@ _Labels = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=
 _Moment = Annotated[datetime, AfterValidator(lambda moment: moment if moment.tzinfo else moment.replace(tzinfo=UTC))]
 
 
-class Draft(BaseModel):
+class Draft(Input):
     """A memory to be saved."""
 
-    model_config = ConfigDict(extra="forbid")
-
     content: str = Field(
-        description=f"One statement that stands alone, of at most {MAX_CONTENT_CHARACTERS} characters."
+        description=f"One statement that stands alone, of at most {MAX_CONTENT_CHARACTERS} characters.",
+        examples=["Invoices are due 30 days after delivery."],
     )
     kind: Kind = Kind.FACT
     scope: Scope = Field(Scope.PERSONAL, description="Personal is private. Company is for everyone, after review.")
@@ -71,10 +72,8 @@ class Draft(BaseModel):
     replaces: UUID | None = Field(None, description="The id of an outdated item, which then stays as history.")
 
 
-class Changes(BaseModel):
+class Changes(Input):
     """An edit. What is left out stays as it is; a null folder or expiry removes it."""
-
-    model_config = ConfigDict(extra="forbid")
 
     content: str | None = None
     kind: Kind | None = None

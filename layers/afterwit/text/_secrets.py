@@ -97,7 +97,7 @@ _RULES = (
         _START + r"(?:(?:npm_|hf_|gsk_|xai-|do[por]_v1_|shpat_|shpss_|lin_api_|ntn_|nfp_|dapi)[A-Za-z0-9]{30,}+"
         r"|hvs\.[\w-]{24,}+|SG\.[\w-]{16,64}+\.[\w-]{16,}+)",
     ),
-    _Rule("an Afterwit key", "awk_ awo_", _START + r"aw[ko]_[\w-]{32,}+", _is_token),
+    _Rule("an Afterwit key", "awk_", _START + r"awk_[0-9a-f]{32,}+"),
     _Rule("a JSON Web Token", "eyj", r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+"),
     _Rule("a bearer token", "bearer", r"(?i)\bbearer[ \t]{1,4}([\w~+/=-]++(?:\.[\w~+/=-]++)*+)", _is_token),
     _Rule("a password", "basic", r"""(?i)authorization["':= \\]{1,8}basic ([A-Za-z0-9+/]{8,}+={0,2})"""),

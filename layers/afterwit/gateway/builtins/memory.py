@@ -1,17 +1,15 @@
 """The built-in tools `memory_save`, `memory_search` and `memory_forget`."""
 
-import json
 from typing import Any, Literal
 from uuid import UUID
 
 from pydantic import Field
 
 from afterwit.gateway.builtin import Arguments, Builtin, Context
-from afterwit.memory import finding, forgetting, saving
-from afterwit.memory.items import Draft, Kind, Memory, Scope, Status
+from afterwit.memory import finding, forgetting, saving, serving
+from afterwit.memory.items import Draft, Kind, Scope, Status
 from afterwit.search import queries
 from afterwit.tenancy.callers import Caller, MemoryAccess
-from afterwit.text import fencing
 
 _OUTCOMES = {
     (True, Status.APPLIED): "Saved.",
@@ -40,21 +38,6 @@ class _Forget(Arguments):
     id: UUID = Field(description="As given by memory_save or memory_search.")
 
 
-def brief(memory: Memory) -> dict[str, Any]:
-    """What an agent needs of an item."""
-    shown = memory.model_dump(mode="json", include={"id", "scope", "kind", "content", "tags", "about", "expires_at"})
-    return {name: value for name, value in shown.items() if value} | {"as_of": memory.updated_at.date().isoformat()}
-
-
-def enclosed(memory: Memory) -> dict[str, Any]:
-    """For a JSON reply, which must carry `NOTE`. Tags and names are free text too, so they are left out."""
-    shown = {name: value for name, value in brief(memory).items() if name not in ("tags", "about")}
-    return shown | {"content": fencing.enclose(memory.content)}
-
-
-NOTE = fencing.warning("saved memories")
-
-
 def _save(context: Context, draft: _Save) -> dict[str, Any]:
     with context.transaction() as tx:
         saved = saving.save(tx, context.caller, draft, by_agent=True)
@@ -64,19 +47,17 @@ def _save(context: Context, draft: _Save) -> dict[str, Any]:
         reply["message"] += (
             " Similar items exist. If this one updates one, save it again with `replaces` set to that id."
         )
-        reply |= {"note": NOTE, "similar": [enclosed(memory) for memory in saved.similar]}
+        reply |= {"note": serving.NOTE, "similar": [serving.enclosed(memory) for memory in saved.similar]}
     return reply
 
 
 def _search(context: Context, search: _Search) -> str:
     scope = search.scope if isinstance(search.scope, Scope) else None
-    criteria = finding.Criteria(search.about, scope, search.folder, search.kind, search.tag)
+    criteria = finding.Criteria(about=search.about, scope=scope, folder=search.folder, kind=search.kind, tag=search.tag)
     query = queries.prepare(search.query or "", context.services.db, context.caller, context.services.embedder)
     with context.transaction() as tx:
         found = finding.search(tx, context.caller, query, criteria, search.limit)
-    # One JSON object a line, so that an item's text cannot pose as another item.
-    lines = "\n".join(json.dumps(brief(memory), ensure_ascii=False) for memory in found)
-    reply = fencing.fence(lines, "saved memories") if found else "No memory matches."
+    reply = serving.fenced(found) if found else "No memory matches."
     return f"{query.notice}\n{reply}" if query.notice else reply
 
 

@@ -1,0 +1,30 @@
+"""The built-in tool `kg_how_to_obtain`."""
+
+from typing import Any
+
+from pydantic import Field
+
+from afterwit.gateway.builtin import Arguments, Builtin, Context
+from afterwit.gateway.graph_obtaining import how_to_obtain
+
+
+class _Question(Arguments):
+    query: str = Field(description='The thing that you need, such as "customer" or "invoice".')
+
+
+def _how_to_obtain(context: Context, question: _Question) -> dict[str, Any]:
+    with context.transaction() as tx:
+        answer = how_to_obtain(tx, context.caller, context.server_id, question.query)
+    return answer.model_dump(mode="json", exclude_none=True)
+
+
+TOOLS = [
+    Builtin(
+        "kg_how_to_obtain",
+        "Find out how to get a thing before you guess at tools: which tools return it, the shortest chain of calls "
+        "to them, related things, the skills for those tools, and saved facts about it. "
+        "A need with no `from_tool` is yours to supply.",
+        _Question,
+        _how_to_obtain,
+    )
+]

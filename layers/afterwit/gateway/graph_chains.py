@@ -1,0 +1,138 @@
+"""The tools that return an entity, each with the shortest chain of calls that leads to it."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from afterwit.db.transaction import Transaction
+from afterwit.graph import chains, edges, tool_profiles
+from afterwit.graph.chains import Chain, Feed, Needs
+from afterwit.graph.edges import Edge, Pattern, Predicate
+from afterwit.graph.nodes import Reach
+
+MAX_WAYS = 12
+_MAX_CANDIDATES = 100
+_MAX_TOOLS_EXPLORED = 400
+_MAX_SUMMARY_CHARACTERS = 160
+_PARTIAL_ANSWER_CALLS = 5
+"""How many more calls it is worth to get the thing itself, and not something that merely holds it."""
+
+
+class Need(BaseModel):
+    argument: str
+    from_tool: str | None = Field(description="The earlier step whose result holds it. Null if you must supply it.")
+    created_by: str | None = Field(None, description="A tool that returns it, but changes data.")
+
+
+class Step(BaseModel):
+    tool: str
+    writes: bool
+    needs: list[Need]
+
+
+class Way(BaseModel):
+    id: UUID = Field(exclude=True)
+    name: str
+    summary: str
+    writes: bool
+    confidence: float
+    calls: list[str] = Field(description="The shortest chain that ends in this tool.")
+
+
+class _Tool(NamedTuple):
+    id: UUID
+    name: str
+    summary: str
+    upstream_name: str
+    method: str | None
+    annotations: dict[str, Any]
+    required: Any
+
+
+def ways_to(tx: Transaction, reach: Reach, entity_id: str) -> tuple[list[Way], list[Step]]:
+    """The best tools first, and the steps of the best one's chain."""
+    returning = edges.find(tx, reach, Pattern(predicates=[Predicate.RETURNS], objects=[entity_id]), _MAX_CANDIDATES)
+    confidence = {edge.subject_id: edge.confidence for edge in reversed(returning)}
+    if not confidence:
+        return [], []
+    feeds = _feeds_into(tx, reach, set(confidence))
+    tools = _load(tx, {*confidence, *(feed.producer for feed in feeds)})
+    needs = _needs(tools, feeds, edges.find(tx, reach, Pattern(list(tools), [Predicate.REQUIRES])))
+    best = chains.shortest(needs, feeds)
+    ranked = sorted(
+        confidence.keys() & tools.keys(),
+        key=lambda tool: (
+            best[tool].cost + _PARTIAL_ANSWER_CALLS * (1 - confidence[tool]),
+            len(tools[tool].name),
+            tools[tool].name,
+        ),
+    )
+    ways = [
+        Way(
+            id=tools[tool].id,
+            name=tools[tool].name,
+            summary=tools[tool].summary,
+            writes=needs[tool].writes,
+            confidence=confidence[tool],
+            calls=[tools[step].name for step in best[tool].steps],
+        )
+        for tool in ranked[:MAX_WAYS]
+    ]
+    return ways, _steps(best[ranked[0]], tools, needs, feeds) if ranked else []
+
+
+def _feeds_into(tx: Transaction, reach: Reach, targets: set[str]) -> list[Feed]:
+    feeds: list[Feed] = []
+    seen = set(targets)
+    while targets and len(seen) <= _MAX_TOOLS_EXPLORED:
+        found = edges.find(tx, reach, Pattern(predicates=[Predicate.FEEDS], objects=list(targets)))
+        feeds += (Feed(edge.subject_id, edge.object_id, edge.argument, edge.confidence) for edge in found)
+        targets = {edge.subject_id for edge in found} - seen
+        seen |= targets
+    return feeds
+
+
+def _load(tx: Transaction, ids: set[str]) -> dict[str, _Tool]:
+    tools = tx.all(
+        _Tool,
+        """select id, name, left(split_part(description, e'\\n', 1), %s) as summary, upstream_name,
+                  operation ->> 'method' as method, annotations, input_schema -> 'required' as required
+           from tools where id = any(%s::uuid[]) order by length(name), name""",
+        [_MAX_SUMMARY_CHARACTERS, list(ids)],
+    )
+    return {str(tool.id): tool for tool in tools}
+
+
+def _needs(tools: dict[str, _Tool], feeds: list[Feed], requires: list[Edge]) -> dict[str, Needs]:
+    keys: defaultdict[str, set[str]] = defaultdict(set)
+    for tool_id, argument in [
+        *((e.subject_id, e.argument) for e in requires),
+        *((f.consumer, f.argument) for f in feeds),
+    ]:
+        keys[tool_id].add(argument)
+    return {
+        tool_id: Needs(
+            tool_profiles.required_arguments({"required": tool.required}),
+            frozenset(keys[tool_id]),
+            tool_profiles.writes(tool.upstream_name, tool.method, tool.annotations),
+        )
+        for tool_id, tool in tools.items()
+    }
+
+
+def _steps(chain: Chain, tools: dict[str, _Tool], needs: dict[str, Needs], feeds: list[Feed]) -> list[Step]:
+    def need(tool: str, argument: str) -> Need:
+        if feed := chain.steps[tool].get(argument):
+            return Need(argument=argument, from_tool=tools[feed.producer].name)
+        makers = [f.producer for f in feeds if (f.consumer, f.argument) == (tool, argument) and f.producer in tools]
+        created_by = next((tools[maker].name for maker in makers if needs[maker].writes), None)
+        return Need(argument=argument, from_tool=None, created_by=created_by)
+
+    return [
+        Step(
+            tool=tools[tool].name, writes=needs[tool].writes, needs=[need(tool, name) for name in needs[tool].required]
+        )
+        for tool in chain.steps
+    ]
