@@ -24,7 +24,7 @@ def link_tools(tx: Transaction) -> dict[str, int]:
     rows = tx.stream(
         """select id, connector_id, upstream_name, operation ->> 'path', operation ->> 'method', annotations,
                   input_schema, coalesce(output_schema, response_schema)
-           from tools where removed_at is null order by name""",
+           from tools where removed_at is null order by created_at, name""",
         batch_size=100,
     )
     return from_tools.rebuild(tx, (ToolFacts(*row) for row in rows))

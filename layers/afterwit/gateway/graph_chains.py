@@ -60,14 +60,12 @@ def ways_to(tx: Transaction, reach: Reach, entity_id: str) -> tuple[list[Way], l
     feeds = _feeds_into(tx, reach, set(confidence))
     tools = _load(tx, {*confidence, *(feed.producer for feed in feeds)})
     needs = _needs(tools, feeds, edges.find(tx, reach, Pattern(list(tools), [Predicate.REQUIRES])))
-    best = chains.shortest(needs, feeds)
+    place = {tool_id: at for at, tool_id in enumerate(tools)}
+    best = chains.shortest(needs, sorted(feeds, key=lambda feed: place.get(feed.producer, 0)))
+    # Ties go to the tool that its catalogue lists first.
     ranked = sorted(
-        confidence.keys() & tools.keys(),
-        key=lambda tool: (
-            best[tool].cost + _PARTIAL_ANSWER_CALLS * (1 - confidence[tool]),
-            len(tools[tool].name),
-            tools[tool].name,
-        ),
+        filter(confidence.__contains__, tools),
+        key=lambda tool: best[tool].cost + _PARTIAL_ANSWER_CALLS * (1 - confidence[tool]),
     )
     ways = [
         Way(
@@ -99,7 +97,7 @@ def _load(tx: Transaction, ids: set[str]) -> dict[str, _Tool]:
         _Tool,
         """select id, name, left(split_part(description, e'\\n', 1), %s) as summary, upstream_name,
                   operation ->> 'method' as method, annotations, input_schema -> 'required' as required
-           from tools where id = any(%s::uuid[]) order by length(name), name""",
+           from tools where id = any(%s::uuid[]) order by created_at, name""",
         [_MAX_SUMMARY_CHARACTERS, list(ids)],
     )
     return {str(tool.id): tool for tool in tools}

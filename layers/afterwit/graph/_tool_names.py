@@ -15,6 +15,8 @@ _READS = _words("get list search find fetch read show retrieve lookup look query
 _CREATES = _words("create add new insert place register make open book submit post upload issue generate buy")
 _CHANGES = _words("update edit set put patch modify change upsert replace move rename assign send save write")
 _REMOVES = _words("delete remove cancel destroy clear purge revoke drop")
+_VERBS = _READS | _CREATES | _CHANGES | _REMOVES
+_ALSO_NOUNS = _words("issue book post place change upload download view patch")  # as in issue_list
 _PREPOSITIONS = _words("by for from in into to with of on at via using and or")
 _MODIFIERS = _words("a an the all my up one single individual current latest recent available many multiple")
 _WRAPPERS = _words(
@@ -48,7 +50,8 @@ class Naming:
 
 
 def read_naming(name: str, path: str | None) -> Naming:
-    verb, thing = _verb_and_thing(identifier_words(name))
+    method, is_route, route = name.partition(" /")
+    verb, thing = (_verb_of_route(method, route), None) if is_route else _verb_and_thing(identifier_words(name))
     resource, previous = None, None
     owners: dict[str, str | None] = {}
     for segment in (path or "").split("/"):
@@ -56,7 +59,7 @@ def read_naming(name: str, path: str | None) -> Naming:
             owners |= dict.fromkeys(parameters, previous)
             previous = None
         elif (words := identifier_words(segment.partition(".")[0])) and not _VERSION.fullmatch("".join(words)):
-            is_action = words[0] == verb or words[0] in _READS or not _PREPOSITIONS.isdisjoint(words)
+            is_action = words == [verb] or words[0] in _READS - _ALSO_NOUNS or not _PREPOSITIONS.isdisjoint(words)
             previous = None if is_action else thing_of(words)
             resource = previous or resource
     return Naming(verb, thing, resource, owners)
@@ -88,14 +91,18 @@ def _is_compound_record(words: list[str]) -> bool:
 
 
 def _verb_and_thing(words: list[str]) -> tuple[str, str | None]:
-    known = [
-        [at for at, word in enumerate(words) if word in verbs] for verbs in (_READS | _REMOVES, _CREATES | _CHANGES)
-    ]
-    at = 0 if 0 in known[1] and not known[0] else next(iter(known[0] or known[1]), None)
-    if at is None:
+    verbs = [at for at, word in enumerate(words) if word in _VERBS]
+    if not verbs:
         # `lock_deploy` starts with a verb that is not listed. `customers` has none.
         return (words[0], _object(words[1:])) if len(words) > 1 else ("", thing_of(words))
+    at = verbs[-1] if words[verbs[0]] in _ALSO_NOUNS and verbs[-1] == len(words) - 1 else verbs[0]
     return words[at], _object(words[at + 1 :]) or thing_of(words[:at])
+
+
+def _verb_of_route(method: str, path: str) -> str:
+    """For an operation with no name of its own: `search` for POST /users/search, `post` for POST /users."""
+    last = identifier_words(path.rstrip("/").rpartition("/")[2])[:1]
+    return last[0] if last and last[0] in _VERBS - _ALSO_NOUNS and not path.endswith("}") else method.lower()
 
 
 def _object(words: list[str]) -> str | None:

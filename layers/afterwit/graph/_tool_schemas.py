@@ -9,6 +9,7 @@ from afterwit.graph.names import identifier_words
 _MAX_STEPS = 50  # References, list levels and alternatives followed for one value.
 _MAX_PROPERTIES = 500
 _MAX_ENVELOPES = 3
+_MAX_ENVELOPE_FIELDS = 4
 _ENVELOPES = frozenset({"data", "result", "results", "items", "records", "value", "values", "nodes", "entries"})
 _PAGING = frozenset(
     {"next", "previous", "cursor", "page", "total", "count", "more", "limit", "offset", "ok", "success"}
@@ -63,14 +64,18 @@ def _fields(value: _Value) -> frozenset[str]:
 
 def _wrapped(root: Any, value: _Value) -> tuple[str, _Value] | None:
     """The content of an envelope such as {"data": [...], "next": ...}, which has no id of its own."""
-    if "id" in _fields(value):
+    if value.is_list or "id" in _fields(value):
         return None
     parts = {name: _value(root, part) for name, part in value.properties.items()}
     rest = [name for name in parts if _PAGING.isdisjoint(identifier_words(name[:200]))]
     named = [name for name in rest if name in _ENVELOPES and (name == "result" or not parts[name].is_scalar)]
     lists = [name for name in rest if parts[name].is_list and parts[name].properties]
     sole = [name for name in rest if parts[name].properties] if len(rest) == 1 else []
-    found = named or sole or (lists if len(lists) == 1 and len(rest) <= 2 and not value.is_list else [])
+    found = (
+        (named if len(rest) <= _MAX_ENVELOPE_FIELDS else [])
+        or sole
+        or (lists if len(lists) == 1 and len(rest) <= 2 else [])
+    )
     return (found[0], parts[found[0]]) if found else None
 
 

@@ -59,21 +59,21 @@ def _links(profiles: list[Profile]) -> Iterator[Link]:
     for profile in profiles:
         names = [profile.naming.resource, profile.naming.thing, *(key.things[0] for key in profile.keys)]
         known[profile.tool.connector_id].update(filter(None, names), profile.payload.things)
+    returned = [tool_profiles.returned(profile, known[profile.tool.connector_id]) for profile in profiles]
     producers = _Producers()
-    for profile in profiles:
-        returned = tool_profiles.returned(profile, known[profile.tool.connector_id])
-        producers.add(profile, returned)
-        yield from (_to_entity(profile, Predicate.RETURNS, *each) for each in returned.items())
-        if profile.writes:
-            handled = tool_profiles.handled(profile, known[profile.tool.connector_id])
-            yield from (
-                _to_entity(profile, Predicate.ACTS_ON, *each) for each in handled.items() if each[0] not in returned
-            )
-    for profile in profiles:
+    for profile, things in zip(profiles, returned, strict=True):
+        producers.add(profile, things)
+    for profile, things in zip(profiles, returned, strict=True):
+        yield from (_to_entity(profile, Predicate.RETURNS, *each) for each in things.items())
+        for thing, confidence in tool_profiles.handled(profile, known[profile.tool.connector_id]).items():
+            # The end of an action's name may be no thing at all, as in notifyBuildStart.
+            is_real = profile.naming.creates or profile.naming.removes or producers.has(profile, thing)
+            if profile.writes and is_real and thing not in things:
+                yield _to_entity(profile, Predicate.ACTS_ON, thing, confidence)
         for key in profile.keys:
             thing, feeders = producers.of(profile, key)
             predicate = Predicate.REQUIRES if key.required else Predicate.ACCEPTS
-            if feeders or key.required or key.field == "id":
+            if feeders or key.required or producers.has(profile, thing):
                 yield _to_entity(profile, predicate, thing, STATED, key.argument)
             for tool_id, confidence in feeders:
                 consumer = Node(NodeType.TOOL, profile.tool.id)
@@ -104,10 +104,13 @@ class _Producers:
             if "-" in field and tool_profiles.argument_owner(field):
                 self._references[connector_id, field].append(_Producer(profile, IMPLIED, payload.fields))
 
+    def has(self, sibling: Profile, thing: str) -> bool:
+        return (sibling.tool.connector_id, thing) in self._things
+
     def of(self, consumer: Profile, key: Key) -> tuple[str, list[tuple[UUID, float]]]:
         """The thing that a key identifies, and the best tools to get the key from, with their confidence."""
         connector_id = consumer.tool.connector_id
-        thing = next((thing for thing in key.things if self._things.get((connector_id, thing))), key.things[0])
+        thing = next((thing for thing in key.things if self.has(consumer, thing)), key.things[0])
         near = self._things.get((connector_id, thing), [])[:_MAX_CANDIDATES]
         near += self._references.get((connector_id, field_name(key.argument)), [])[:_MAX_CANDIDATES]
         feeders = _feeders(consumer, key, thing, near, 1)
@@ -119,13 +122,13 @@ def _feeders(
     consumer: Profile, key: Key, thing: str, producers: list[_Producer], weight: float
 ) -> list[tuple[UUID, float]]:
     fields = {key.field, field_name(key.argument), f"{thing}-{key.field}"}
-    ranked: dict[UUID, tuple[bool, float, int, str]] = {}
+    ranked: dict[UUID, tuple[bool, float, int]] = {}
     for profile, confidence, own_fields in producers:
         needs = [own for own in profile.keys if own.required]
         # A tool that needs this very key cannot be where it comes from.
         is_circular = profile is consumer or any(own.field == key.field and thing in own.things for own in needs)
         if not is_circular and (not own_fields or not fields.isdisjoint(own_fields)):
             sureness = confidence if own_fields else min(confidence, IMPLIED)
-            ranked.setdefault(profile.tool.id, (profile.writes, -sureness, len(needs), profile.tool.upstream_name))
+            ranked.setdefault(profile.tool.id, (profile.writes, -sureness, len(needs)))
     best = heapq.nsmallest(MAX_FEEDERS, ranked, key=ranked.__getitem__)
     return [(tool_id, round(-ranked[tool_id][1] * weight, 2)) for tool_id in best]

@@ -108,7 +108,9 @@ def returned(profile: Profile, known: set[str]) -> dict[str, float]:
     # An MCP tool seldom describes its result, but one that creates a thing tells its id.
     is_implied = naming.creates and not profile.tool.path
     is_implied |= not profile.writes and not payload.is_scalar and (not profile.tool.path or not naming.verb)
-    return nested | (about if (payload.fields and not naming.removes) or is_implied else {})
+    has_id = any(field.rpartition("-")[2] == "id" for field in payload.fields)
+    is_described = has_id if profile.writes else bool(payload.fields)
+    return nested | (about if (is_described and not naming.removes) or is_implied else {})
 
 
 def argument_owner(argument: str) -> str | None:

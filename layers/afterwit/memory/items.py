@@ -65,7 +65,7 @@ class Draft(Input):
     )
     kind: Kind = Kind.FACT
     scope: Scope = Field(Scope.PERSONAL, description="Personal is private. Company is for everyone, after review.")
-    tags: _Labels = []
+    tags: _Labels = Field([])
     about: _Labels = Field([], description='The thing or things that it concerns, such as "Suppliers" or "Acme".')
     folder: str | None = Field(None, description="A folder's path or id, for a company item.")
     expires_at: _Moment | None = Field(None, description="When to forget it, as an ISO 8601 date or time.")
@@ -77,8 +77,8 @@ class Changes(Input):
 
     content: str | None = None
     kind: Kind | None = None
-    tags: _Labels = []
-    about: _Labels = []
+    tags: _Labels = Field([])
+    about: _Labels = Field([])
     folder: str | None = None
     expires_at: _Moment | None = None
 
