@@ -39,8 +39,7 @@ def _answer(event: Event, context: Any) -> Reply:
     if methods and method not in methods:
         allowed = ", ".join(methods)
         return problem(HTTPStatus.METHOD_NOT_ALLOWED, f"This route takes {allowed}.", {"Allow": allowed})
-    is_public = not path.startswith("/api/") or path == "/api/openapi.json"
-    identity = {} if is_public else _identify(event)
+    identity = {} if resolver.is_public(path) else _identify(event)
     try:
         return _resolver.answer(_cleaned(event), context, **identity)
     except DependencyResolutionError as error:

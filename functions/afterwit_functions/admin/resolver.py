@@ -2,10 +2,12 @@
 
 import pkgutil
 import threading
+from functools import cache
 from importlib import import_module
 from typing import Any, NoReturn
 
 from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
+from aws_lambda_powertools.event_handler.api_gateway import Route
 from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
@@ -45,8 +47,16 @@ class Resolver(APIGatewayHttpResolver):
         self.context = context
         return self.resolve(event, lambda_context)
 
+    @property
+    def routes(self) -> list[Route]:
+        return self._static_routes + self._dynamic_routes
+
     def methods_for(self, path: str) -> list[str]:
-        return sorted({route.method for route in self._static_routes + self._dynamic_routes if route.rule.match(path)})
+        return sorted({route.method for route in self.routes if route.rule.match(path)})
+
+
+def is_public(path: str) -> bool:
+    return not path.startswith("/api/") or path == "/api/openapi.json"
 
 
 def _refuse_fields(error: RequestValidationError) -> NoReturn:
@@ -64,6 +74,7 @@ def _refuse_path(_: Exception) -> NoReturn:
     raise NotFound("No such route. /api/openapi.json lists them.")
 
 
+@cache
 def build() -> Resolver:
     resolver = Resolver(enable_validation=True)
     resolver.exception_handler(RequestValidationError)(_refuse_fields)

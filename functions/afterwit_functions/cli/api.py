@@ -24,6 +24,11 @@ class Refused(AfterwitError):
         self.status = status
 
 
+def given(**fields: Any) -> dict[str, Any]:
+    """The options that the user set."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
 class Api:
     def __init__(self, url: str, key: str) -> None:
         self.url = url.strip().rstrip("/")
@@ -65,6 +70,18 @@ class Api:
                 return
             query["cursor"] = page["next_cursor"]
 
+    def find(self, path: str, reference: str, field: str = "name") -> dict[str, Any]:
+        """The one item of a list that has this id or, in any letter case, this name."""
+        wanted, noun = reference.strip().casefold(), path.rpartition("/")[2]
+        found = [item for item in self.items(path) if wanted in (item["id"], item[field].casefold())]
+        if not found:
+            raise AfterwitError(f"None of the {noun} has the {field} or id '{reference}'. List them to see which do.")
+        if len(found) > 1:
+            raise AfterwitError(
+                f"Several {noun} are named '{reference}'. Give an id: {', '.join(e['id'] for e in found)}."
+            )
+        return found[0]
+
     def finish(self, started: dict[str, Any]) -> dict[str, Any]:
         """Wait for the run that a 202 named, and give it."""
         pause = 0.05
@@ -77,7 +94,7 @@ class Api:
 
     def request(self, method: str, path: str, body: Any, query: dict[str, Any]) -> Any:
         """Parameters that are None are left out. A 429 or 503 is tried again after its Retry-After."""
-        params = {name: value for name, value in query.items() if value is not None}
+        params = given(**query)
         content = None if body is None else json.dumps(body, default=str)
         for tries_left in reversed(range(MAX_TRIES)):
             try:

@@ -40,6 +40,21 @@ def print_table(rows: Iterable[Mapping[str, Any]], *columns: str, empty: str = "
     console.print(table if table.row_count else empty)
 
 
+def show_list(rows: Iterable[Mapping[str, Any]], as_json: bool, *columns: str, empty: str) -> None:
+    if as_json:
+        print_json(list(rows))
+    else:
+        print_table(rows, *columns, empty=empty)
+
+
+def show(result: Any, as_json: bool, *lines: str) -> None:
+    """Print the server's reply, or for a person the lines that sum it up."""
+    if as_json:
+        print_json(result)
+    else:
+        say("\n".join(lines))
+
+
 def _cell(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
