@@ -28,7 +28,7 @@ def handle(function: Function, event: dict[str, Any], context: Any) -> dict[str,
         ticket = Ticket.model_validate_json(record.body)
         execution.execute(services().db, ticket, _work, seconds, services().platform.enqueue)
 
-    processor = BatchProcessor(EventType.SQS, raise_on_entire_batch_failure=False)
+    processor = BatchProcessor(EventType.SQS, raise_on_entire_batch_failure=False, logger=logger)
     return dict(process_partial_response(event, consume, processor, context))
 
 
