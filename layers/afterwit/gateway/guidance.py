@@ -1,6 +1,6 @@
 """Applied lessons at the moment of use: in a tool's description, after a failure, and as guards."""
 
-from collections.abc import Container
+from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
@@ -43,7 +43,7 @@ def select_applied(server_id: UUID | None, tool_name: str | None = None) -> Stat
     return sql, {"server_id": server_id, "tool": tool_name}
 
 
-def broken(lessons: list[Applied], shape: Shape, earlier: Container[str]) -> list[Applied]:
+def broken(lessons: list[Applied], shape: Shape, earlier: Collection[str]) -> list[Applied]:
     return [each for each in lessons if each.lesson.broken_by(shape, earlier)]
 
 

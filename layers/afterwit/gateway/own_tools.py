@@ -64,7 +64,7 @@ class _WithoutTitles(GenerateJsonSchema):
 
 def validate(model: type[_A], arguments: dict[str, Any]) -> _A:
     try:
-        return model.modelvalidate(arguments)
+        return model.model_validate(arguments)
     except ValidationError as error:
         problems = (f"{'.'.join(map(str, each['loc']))[:100]}: {each['msg']}" for each in error.errors()[:MAX_PROBLEMS])
         raise Invalid("The arguments are wrong. " + "; ".join(problems)) from None
