@@ -23,13 +23,10 @@ _UNSETTLED = re.compile(r"(?:\bnot|n't|\bnever|\bonce|\bif|\bwhether)\b[\w ]{0,1
 _REASON = re.compile(r"\b(?:because|since|so that|instead of|rather than|trade-?offs?|due to)\b", re.IGNORECASE)
 
 
-def without_code(text: str) -> str:
-    return _CODE_BLOCK.sub("\n", text)
-
-
 def sentences(text: str) -> list[str]:
     """The sentences outside code blocks, without list marks, heading marks or bold."""
-    lines = (_LINE_MARK.sub("", line.strip()).replace("**", "") for line in without_code(text).splitlines())
+    spoken = _CODE_BLOCK.sub("\n", text)
+    lines = (_LINE_MARK.sub("", line.strip()).replace("**", "") for line in spoken.splitlines())
     return [sentence.strip() for line in lines for sentence in _SENTENCE_END.split(line) if sentence.strip()]
 
 
@@ -43,6 +40,10 @@ def is_decision(sentence: str) -> bool:
 
 def is_fix(sentence: str) -> bool:
     return _states(_FIX, sentence)
+
+
+def settles(sentence: str) -> bool:
+    return is_decision(sentence) or is_fix(sentence)
 
 
 def gives_reason(sentence: str) -> bool:

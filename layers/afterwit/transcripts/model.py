@@ -32,6 +32,7 @@ class Session:
     id: str
     agent: str
     project: str | None = None
+    category: str | None = None
     messages: list[Message] = field(default_factory=list)
 
     @property

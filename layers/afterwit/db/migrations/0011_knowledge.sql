@@ -35,7 +35,7 @@ create index on units (workspace_id, tier);
 create index on units (workspace_id, superseded_by) where superseded_by is not null;
 call isolate('units');
 call linkable('units', 'unit');
-call searchable('units', 'unit', $$concat_ws(' ', topic, text)$$);
+call searchable('units', 'unit', $$concat_ws(' ', topic, text)$$, 'owner_id');
 
 -- Only today's rows matter: they keep a repeated query from counting twice.
 create table unit_retrievals (

@@ -28,6 +28,7 @@ class Turn:
     speaker: str | None = None
     at: datetime | None = None
     steps: list[Step] = field(default_factory=list)
+    recalled: str = ""  # what it quotes from Afterwit's own replies, which `text` leaves out
 
     @cached_property
     def sentences(self) -> list[str]:

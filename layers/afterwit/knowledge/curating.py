@@ -1,0 +1,105 @@
+"""What people do to a unit by hand: read it in full, edit, relate, restore or delete it."""
+
+from typing import Annotated
+from uuid import UUID
+
+from pydantic import StringConstraints
+
+from afterwit.db.transaction import Transaction
+from afterwit.errors import Conflict
+from afterwit.graph import edges, entities
+from afterwit.graph.edges import Edge, Pattern, Predicate, Source
+from afterwit.graph.entities import Entity
+from afterwit.knowledge import archive, documents, relations, units
+from afterwit.knowledge.categories import CategoryId
+from afterwit.knowledge.relations import RELATIONS, Relation
+from afterwit.knowledge.units import MAX_TEXT_LENGTH, MAX_TOPIC_LENGTH, Tier, Unit
+from afterwit.runs import kinds, schedule
+from afterwit.search import index
+from afterwit.search.kinds import Kind
+from afterwit.tenancy import audit
+from afterwit.tenancy.callers import Caller
+from afterwit.tenancy.inputs import Input
+from afterwit.text.redaction import redact_secrets
+
+Topic = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TOPIC_LENGTH)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT_LENGTH)]
+
+
+class Edit(Input):
+    topic: Topic | None = None
+    text: Text | None = None
+    """Markdown. Its opening heading is the topic, unless `topic` is given."""
+    category: CategoryId | None = None
+
+    def over(self, topic: str, text: str, category: str) -> dict[str, str]:
+        """A document's fields after this edit, with its heading and topic in step."""
+        topic = documents.as_topic(redact_secrets(self.topic or documents.title_of(self.text or "") or topic))
+        text = documents.titled(topic, redact_secrets(self.text or text))
+        return {"topic": topic, "text": text, "category": self.category or category}
+
+
+class NewRelation(Input):
+    relation: Relation
+    other_id: UUID
+
+
+class UnitInFull(Unit):
+    entities: list[Entity]
+    relations: list[Edge]
+    """Edges to and from other units."""
+
+
+def read(tx: Transaction, caller: Caller, unit_id: UUID) -> UnitInFull:
+    unit, reach = units.get(tx, caller, unit_id), units.reach(caller)
+    mentioned = edges.find(tx, reach, Pattern([unit_id], [Predicate.MENTIONS]))
+    related = [Predicate(relation) for relation in RELATIONS]
+    return UnitInFull(
+        **unit.model_dump(),
+        entities=entities.get_many(tx, [edge.object_id for edge in mentioned]),
+        relations=edges.find(tx, reach, Pattern([unit_id], related))
+        + edges.find(tx, reach, Pattern(None, related, [unit_id])),
+    )
+
+
+def edit(tx: Transaction, caller: Caller, unit_id: UUID, change: Edit) -> UnitInFull:
+    unit = units.get_to_change(tx, caller, unit_id)
+    if unit.tier is not Tier.CANONICAL:
+        raise Conflict(f"Only a canonical document can be edited, and this unit is {unit.tier}.")
+    tx.execute(
+        """update units set topic = %(topic)s, text = %(text)s, category = %(category)s, revised_at = now()
+           where id = %(id)s""",
+        {"id": unit_id, **change.over(unit.topic, unit.text, unit.category)},
+    )
+    index.add(tx, Kind.UNIT, [unit_id])
+    _audit(tx, caller, "document.edited", unit)
+    return read(tx, caller, unit_id)
+
+
+def relate(tx: Transaction, caller: Caller, unit_id: UUID, new: NewRelation) -> UnitInFull:
+    unit = units.get_to_change(tx, caller, unit_id)
+    units.get(tx, caller, new.other_id)
+    if not relations.relate(tx, Source.ADMIN, unit_id, new.relation, new.other_id):
+        raise Conflict("A relation joins two units of one audience, in one direction, and only a newer one supersedes.")
+    schedule.mark_due(tx, kinds.Kind.DISTIL_SESSIONS)
+    _audit(tx, caller, "document.related", unit)
+    return read(tx, caller, unit_id)
+
+
+def restore(tx: Transaction, caller: Caller, unit_id: UUID) -> UnitInFull:
+    unit = units.get_to_change(tx, caller, unit_id)
+    if unit.tier is Tier.ARCHIVED:
+        archive.restore(tx, [unit_id])
+        _audit(tx, caller, "document.restored", unit)
+    return read(tx, caller, unit_id)
+
+
+def delete(tx: Transaction, caller: Caller, unit_id: UUID) -> None:
+    unit = units.get_to_change(tx, caller, unit_id)
+    archive.purge(tx, [unit_id])
+    _audit(tx, caller, "document.deleted", unit)
+
+
+def _audit(tx: Transaction, caller: Caller, action: str, unit: Unit) -> None:
+    if unit.owner_id is None:
+        audit.record(tx, caller, action, unit.id)

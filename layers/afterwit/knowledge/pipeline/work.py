@@ -1,0 +1,102 @@
+"""One pass of a stage: a bounded batch, in which a bad item is recorded and postponed while the rest goes on."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal
+from uuid import UUID
+
+from afterwit.db.transaction import Transaction
+from afterwit.errors import AfterwitError, Unavailable
+from afterwit.knowledge import units
+from afterwit.knowledge.pipeline.options import Options
+from afterwit.llm.client import Model
+from afterwit.llm.failures import ModelUnavailable
+from afterwit.runs.job import Job
+from afterwit.runs.kinds import Kind
+from afterwit.runs.schedule import mark_due
+from afterwit.tenancy.meter import Meter
+from afterwit.tenancy.settings import WorkspaceSettings
+
+BATCH_SIZE = 50
+SECONDS_TO_START_AN_ITEM = 60
+POSTPONEMENT = timedelta(minutes=30)
+FAILURES_BEFORE_NO_MODEL = 3
+_OUTAGES_TO_GIVE_UP = 3
+_MAX_DOUBLINGS = 6
+
+ItemKind = Literal["session", "unit"]
+
+
+@dataclass
+class Work:
+    job: Job
+    options: Options
+    settings: WorkspaceSettings
+    """With the run's own thresholds in them."""
+    model: Model | None
+    report_bug: Callable[[UUID], None]
+    counts: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def meter(self) -> Meter:
+        return Meter(self.job.db, self.job.run.workspace_id, self.job.run.id, self.job.seconds_left)
+
+    def waiting(self, tx: Transaction, select: str) -> list[UUID]:
+        """The next batch of a query for `id` and `created_at`. A run on request tries postponed items too."""
+        params: dict[str, Any] = {
+            "run": self.job.run.id,
+            "scheduled": self.job.run.scheduled,
+            **self.settings.model_dump(),
+        }
+        return tx.column(
+            f"""select id from ({select}) item left join setbacks on item_id = id
+                where item_id is null or run_id <> %(run)s and not (%(scheduled)s and retry_at > now())
+                order by retry_at nulls first, created_at, id limit {BATCH_SIZE}""",
+            params,
+        )
+
+    def model_for(self, tx: Transaction, item_id: UUID) -> Model | None:
+        """None also for an item that the model keeps failing on, which would otherwise never be learned."""
+        failures = tx.value("select failures from setbacks where item_id = %s", [item_id]) or 0
+        return self.model if failures < FAILURES_BEFORE_NO_MODEL else None
+
+    def each(self, kind: ItemKind, item_ids: Sequence[UUID], handle: Callable[["Work", UUID], None]) -> bool:
+        """Handle a batch, as far as time allows. True if the stage is done."""
+        outages = 0
+        for number, item_id in enumerate(item_ids):
+            if number and self.job.seconds_left() < SECONDS_TO_START_AN_ITEM:
+                break
+            try:
+                handle(self, item_id)
+            except ModelUnavailable as error:
+                outages += 1
+                self._postpone(kind, item_id, str(error), failed=False)
+                if outages == _OUTAGES_TO_GIVE_UP:
+                    return True
+            except Unavailable:
+                raise
+            except AfterwitError as error:
+                self._postpone(kind, item_id, str(error), failed=True)
+            except Exception:
+                self.report_bug(item_id)
+                self._postpone(kind, item_id, "An internal error. The operator's log has the details.", failed=True)
+        return not item_ids
+
+    def _postpone(self, kind: ItemKind, item_id: UUID, reason: str, *, failed: bool) -> None:
+        self.counts["failed" if failed else "postponed"] += 1
+        with self.job.transaction() as tx:
+            units.lock(tx)
+            before = tx.value("delete from setbacks where item_id = %s returning failures", [item_id]) or 0
+            retry_at = datetime.now(UTC) + POSTPONEMENT * 2 ** min(before, _MAX_DOUBLINGS)
+            tx.execute(
+                f"""insert into setbacks ({kind}_id, run_id, reason, failures, retry_at)
+                    select id, %s, %s, %s, %s from {kind}s where id = %s""",
+                [self.job.run.id, reason, before + failed, retry_at, item_id],
+            )
+            mark_due(tx, Kind.DISTIL_SESSIONS, retry_at)
+
+
+def clear_setback(tx: Transaction, item_id: UUID) -> None:
+    tx.execute("delete from setbacks where item_id = %s", [item_id])

@@ -1,0 +1,67 @@
+"""A document with all that must travel with it."""
+
+import hashlib
+from typing import Annotated, Self
+from uuid import UUID
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from afterwit.graph.names import MAX_NAME_CHARACTERS
+from afterwit.knowledge import documents
+from afterwit.knowledge.categories import FALLBACK_CATEGORY, Category, CategoryId
+from afterwit.knowledge.curating import Text, Topic
+from afterwit.knowledge.relations import Relation
+from afterwit.sessions.catalogue import Label
+from afterwit.sessions.uploads import ClientId, Moment
+from afterwit.tenancy.inputs import Name
+from afterwit.text.redaction import redact_secrets
+
+MAX_LINKS = 200
+"""Of one document: its entities, an entity's aliases, and the units in each of its relations."""
+
+_EntityName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_CHARACTERS)]
+_Banner = Annotated[str, StringConstraints(max_length=2000, pattern=r"^>[^\n]*(\n>[^\n]*)*$")]
+
+
+class SharedEntity(BaseModel):
+    label: _EntityName
+    entity_type: Name = "concept"
+    aliases: list[_EntityName] = Field([], max_length=MAX_LINKS)
+
+
+class Document(BaseModel):
+    id: UUID
+    topic: Topic
+    text: Text
+    category: CategoryId = FALLBACK_CATEGORY
+    custom_category: Category | None = Field(None, description="What the category is, if it is not built in.")
+    relevance: float = Field(5, ge=0, le=10)
+    entities: list[SharedEntity] = Field([], max_length=MAX_LINKS)
+    relations: dict[Relation, Annotated[list[UUID], Field(max_length=MAX_LINKS)]] = {}
+    banner: _Banner | None = Field(None, description="An archived document has one.")
+    superseded_by: UUID | None = None
+    project: Label | None = None
+    agent: Label | None = None
+    author: Label | None = None
+    session_id: ClientId | None = None
+    occurred_at: Moment | None = None
+    shared_at: Moment | None = Field(None, description="When it last changed. An older version never replaces a newer.")
+
+    def digest(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+
+    def made_safe(self) -> Self:
+        """Without secrets, and with its topic as its heading."""
+        topic = documents.as_topic(redact_secrets(self.topic))
+        return self.model_copy(
+            update={
+                "topic": topic,
+                "text": documents.titled(topic, redact_secrets(self.text)),
+                "banner": self.banner and redact_secrets(self.banner),
+                "entities": [each for each in self.entities if not _holds_secret(each)],
+            }
+        )
+
+
+def _holds_secret(entity: SharedEntity) -> bool:
+    return any(redact_secrets(name) != name for name in (entity.label, *entity.aliases))
