@@ -1,0 +1,103 @@
+"""How often search finds the right thing, through the API, by words and with MiniLM's vectors.
+
+python -m tests.benchmarks.search_quality conversations locomo.json
+python -m tests.benchmarks.search_quality tools metatool.json
+
+A conversations file is `[{project, sessions: [upload bodies], questions: [{question, evidence: [message ids]}]}]`.
+A tools file is `{tools: {name: description}, requests: [{request, tool}]}`.
+"""
+
+import json
+import time
+from contextlib import nullcontext
+from pathlib import Path
+from statistics import fmean
+
+import click
+
+from tests.benchmarks.installations import new_workspace, served
+from tests.support.minilm import MINILM, serving_minilm
+
+NO_SHARED_WORD = "zqxjvk"
+
+
+def evidence_recall(admin, conversations, *, vectors):
+    """The mean share of a question's evidence among the top ten results in its project."""
+    for conversation in conversations:
+        for session in conversation["sessions"]:
+            admin.post("/api/sessions", session)
+
+    def search(query, project):
+        reply = admin.get("/api/recall", q=query, project=project, limit=10)
+        assert not reply["notice"], reply["notice"]
+        return {item["id"] for item in reply["items"]}
+
+    if vectors:
+        _embed_everything(admin)
+    assert bool(search(NO_SHARED_WORD, conversations[0]["project"])) == vectors, "Only vectors answer this."
+    return fmean(
+        len(search(each["question"], conversation["project"]) & set(each["evidence"])) / len(set(each["evidence"]))
+        for conversation in conversations
+        for each in conversation["questions"]
+    )
+
+
+def tool_hit_rate(admin, catalogue, *, vectors):
+    """The share of requests whose tool is among the top five on the shared MCP endpoint."""
+    paths = {
+        f"/{number}": {"get": {"operationId": name, "description": description, "responses": {}}}
+        for number, (name, description) in enumerate(catalogue["tools"].items())
+    }
+    spec = json.dumps({"openapi": "3.0.3", "info": {"title": "Tools", "version": "1"}, "paths": paths})
+    connector = admin.post("/api/connectors", {"name": "x", "kind": "openapi", "url": admin.url, "spec": spec})
+    names = {tool["upstream_name"]: tool["name"] for tool in connector["tools"]}
+    if vectors:
+        _embed_everything(admin)
+
+    async def search(client, query):
+        reply = (await client.call_tool("search_tools", {"query": query, "limit": 5})).structured_content
+        assert not reply.get("notice"), reply["notice"]
+        return [tool["name"] for tool in reply["tools"]]
+
+    async def measure(client):
+        assert bool(await search(client, NO_SHARED_WORD)) == vectors, "Only vectors answer this."
+        return fmean([names[each["tool"]] in await search(client, each["request"]) for each in catalogue["requests"]])
+
+    return admin.mcp(None, measure)
+
+
+def _embed_everything(admin):
+    admin.post("/api/search/index/refresh")
+    deadline = time.monotonic() + 1800
+    while any(shelf["embedded_passages"] < shelf["passages"] for shelf in admin.items("/api/search/index")):
+        assert time.monotonic() < deadline, "Embedding did not finish."
+        time.sleep(1)
+    assert {shelf["embedded_with"] for shelf in admin.items("/api/search/index")} == {f"{MINILM}/384"}
+
+
+MEASURES = {"conversations": (evidence_recall, 0.77, 0.785), "tools": (tool_hit_rate, 0.60, 0.74)}
+
+
+def measure(subject, path, *, vectors):
+    data = json.loads(Path(path).read_text(encoding="utf-8-sig"))
+    with serving_minilm() if vectors else nullcontext({}) as environment, served(**environment) as installation:
+        return MEASURES[subject][0](new_workspace(installation), data, vectors=vectors)
+
+
+@click.command(help=__doc__)
+@click.argument("subject", type=click.Choice(list(MEASURES)))
+@click.argument("path", type=click.Path(exists=True, dir_okay=False))
+@click.option("--words-only", is_flag=True, help="Leave out the run with vectors, and so the model's download.")
+def main(subject, path, words_only):
+    _, by_words, with_vectors = MEASURES[subject]
+    runs = [("by words", False, by_words), ("with vectors", True, with_vectors)]
+    missed = False
+    for label, vectors, target in runs[:1] if words_only else runs:
+        score = measure(subject, path, vectors=vectors)
+        missed |= score < target
+        print(f"{subject} {label}: {score:.3f} (target {target}){' MISSED' if score < target else ''}", flush=True)
+    raise SystemExit(missed)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,137 @@
+import pytest
+
+from afterwit.search import vectors
+from tests.support.model import Raw, outage
+from tests.support.people import text_of
+from tests.support.sessions import recall, recalled_ids, upload
+
+
+def _by_topic(text):
+    return [1.0, -1.0, -1.0] if "car" in text or "automobile" in text else [-1.0, 1.0, 1.0]
+
+
+@pytest.fixture
+def embedder(afterwit, scripted_model):
+    afterwit.configure(embedding_model="small")
+    scripted_model.vector = _by_topic
+    return scripted_model
+
+
+@pytest.fixture
+def embedded(afterwit, admin, embedder):
+    upload(admin, "car", "the car broke down")
+    upload(admin, "soup", "the soup is cold")
+    afterwit.tick("upkeep")
+
+
+def test_the_schedule_embeds_new_text_and_meaning_then_finds_it(admin, embedded):
+    [shelf] = admin.items("/api/search/index")
+
+    assert (shelf["embedded_passages"], shelf["embedded_with"]) == (2, "small/3")
+    assert recalled_ids(admin, "automobile")[0] == "car-0"
+
+
+def test_only_the_new_part_of_a_grown_session_is_embedded(afterwit, admin, embedder, embedded):
+    upload(admin, "car", "the car broke down", "it was towed")
+    afterwit.tick("upkeep")
+
+    assert [embedder.embedded.count(text) for text in ("the car broke down", "it was towed")] == [1, 1]
+
+
+def test_with_the_embedder_down_words_answer_and_say_so(admin, embedder, embedded):
+    server = admin.post("/api/servers", {"name": "all", "connector_ids": []})
+    assert admin.get("/api/recall", q="soup")["notice"] is None
+    embedder.embedding_reply = outage(401)
+
+    reply = admin.get("/api/recall", q="soup")
+
+    assert [item["id"] for item in reply["items"]] == ["soup-0"]
+    assert "words alone" in reply["notice"]
+    assert "words alone" in text_of(admin.call_tool(server["id"], "knowledge_recall", {"query": "soup"}))
+
+
+def test_an_outage_postpones_embedding_and_loses_nothing(admin, embedder):
+    upload(admin, "car", "the car broke down")
+    embedder.embedding_reply = outage(401)
+    assert "401" in admin.run("/api/search/index/refresh")["postponed"]
+
+    embedder.embedding_reply = None
+
+    assert admin.run("/api/search/index/refresh")["embedded"] == 1
+
+
+@pytest.mark.parametrize(("model", "extra"), [("other", []), ("small", [0.0])], ids=["model", "width"])
+def test_after_a_change_of_model_words_still_find_and_vectors_are_rebuilt(
+    afterwit, admin, embedder, embedded, model, extra
+):
+    afterwit.configure(embedding_model=model)
+    embedder.vector = lambda text: _by_topic(text)[::-1] + extra
+
+    assert (recalled_ids(admin, "soup"), recalled_ids(admin, "automobile")) == (["soup-0"], [])
+    afterwit.tick("upkeep")
+
+    stored = afterwit.sql("select distinct model, vector_dims(embedding) as width from search_vectors")
+    assert stored == [{"model": model, "width": 3 + len(extra)}]
+    assert recalled_ids(admin, "automobile")[0] == "car-0"
+
+
+def test_a_text_that_the_model_rejects_does_not_hold_up_the_rest(afterwit, admin, embedder, monkeypatch):
+    answer = embedder.embeddings
+    monkeypatch.setattr(
+        embedder, "embeddings", lambda request: Raw({}, 400) if "poison" in request["input"] else answer(request)
+    )
+    upload(admin, "s", "one", "poison", "three")
+
+    afterwit.tick("upkeep")
+
+    assert afterwit.sql("select position from search_vectors order by 1") == [{"position": 0}, {"position": 2}]
+
+
+def test_a_session_deleted_while_it_is_being_embedded_gets_no_vector(afterwit, admin, teammate, embedder):
+    def delete_first(text):
+        if text == "plugh":
+            admin.delete(f"/api/members/{teammate.id}")
+        return _by_topic(text)
+
+    embedder.vector = delete_first
+    upload(teammate, "s", "plugh")
+
+    admin.run("/api/search/index/refresh")
+
+    assert "plugh" in embedder.embedded
+    assert afterwit.sql("select from search_vectors") == []
+
+
+def test_no_request_to_the_embedder_mixes_audiences(afterwit, admin, teammate, embedder, monkeypatch):
+    requests, answer = [], embedder.embeddings
+    monkeypatch.setattr(embedder, "embeddings", lambda request: requests.append(request["input"]) or answer(request))
+    upload(admin, "a", "mine", "mine too")
+    upload(admin, "b", "ours", scope="workspace")
+    upload(teammate, "c", "theirs")
+
+    afterwit.tick("upkeep")
+
+    assert sorted(requests[1:]) == [["mine", "mine too"], ["ours"], ["theirs"]]
+
+
+def test_a_workspace_that_refuses_the_model_sends_it_nothing(afterwit, admin, embedder):
+    admin.patch("/api/settings", {"model_allowed": False})
+    upload(admin, "s", "walrus")
+    afterwit.tick("upkeep")
+
+    assert (recalled_ids(admin, "walrus"), embedder.embedded) == (["s-0"], [])
+
+
+@pytest.mark.parametrize("exact_up_to", [vectors.MAX_EXACT_PASSAGES, 0], ids=["exact", "indexed"])
+@pytest.mark.parametrize("crowd", [500, pytest.param(20_000, marks=pytest.mark.slow)])
+def test_a_small_workspace_gets_its_ten_results_beside_a_large_one(
+    afterwit, admin, outsider, embedder, monkeypatch, exact_up_to, crowd
+):
+    monkeypatch.setattr(vectors, "MAX_EXACT_PASSAGES", exact_up_to)
+    for number in range(crowd // 500):
+        upload(outsider, f"crowd{number}", *["car"] * 500)
+    for number in range(20):
+        upload(admin, f"own{number}", "soup")
+    afterwit.tick("upkeep")
+
+    assert [item["text"] for item in recall(admin, "automobile", limit=10)] == ["soup"] * 10
