@@ -42,7 +42,7 @@ def test_a_session_scores_the_same_in_pieces_as_whole(admin):
     assert upload(admin, "pieces", *said)["density"] == upload(admin, "whole", *said)["density"]
 
 
-_SIGNALS = st.sampled_from(list(density.count_signals("", [])))
+_SIGNALS = st.sampled_from(list(density.count_signals([], [])))
 
 
 @given(st.dictionaries(_SIGNALS, st.integers(0, 10**9)), _SIGNALS)

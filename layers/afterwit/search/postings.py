@@ -23,7 +23,8 @@ _ENTRY = struct.Struct(">IHBB")
 
 _APPEND = """
     insert into search_postings as old (kind, block, term, entries)
-    select %s, %s, * from unnest(%b::text[], %b::bytea[])
+    select %s, %s, term, decode(entries, 'hex')
+    from unnest(string_to_array(%s, ' '), string_to_array(%s, ' ')) as added (term, entries)
     on conflict (workspace_id, kind, term, block) do update set entries = old.entries || excluded.entries
 """
 _READ = """
@@ -57,7 +58,9 @@ class Batch:
 
     def write(self, tx: Transaction, kind: Kind, block: int) -> None:
         terms = sorted(self._entries)
-        tx.execute(_APPEND, [kind.value, block, terms, [bytes(self._entries[term]) for term in terms]])
+        entries = [self._entries[term].hex() for term in terms]
+        # Joined, because psycopg is slow to encode an array. No term has a space.
+        tx.execute(_APPEND, [kind.value, block, " ".join(terms), " ".join(entries)])
 
 
 def read(tx: Transaction, kind: Kind, terms: Sequence[str]) -> list[tuple[bytes, bytes]]:

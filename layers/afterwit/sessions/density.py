@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from afterwit.sessions import tool_calls
 from afterwit.sessions.tool_calls import ToolCall
@@ -27,17 +26,21 @@ _WRITING_TOOL = re.compile(r"write|edit|patch|create_?file|str_replace", re.IGNO
 _GIT = re.compile(r"\bgit[ _](?:add|commit|push|pull|merge|rebase|checkout|switch|branch|tag|revert|cherry)|\bgh pr\b")
 
 
-def count_signals(content: str, calls: Sequence[ToolCall]) -> Counter[str]:
-    """One message's part. Parts add up, so a session scores the same however its upload was cut."""
-    text = content.lower()
-    return Counter(
-        characters=len(content),
-        decisions=int(bool(_DECISION.search(text))),
-        errors=bool(_ERROR.search(text)) + sum(map(tool_calls.has_failed, calls)),
-        tool_calls=len(calls),
-        file_writes=sum(bool(_WRITING_TOOL.search(tool_calls.name_of(call))) for call in calls),
-        git_operations=sum(bool(_GIT.search(tool_calls.summarise(call))) for call in calls),
-    )
+def count_signals(contents: Sequence[str], calls: Sequence[ToolCall]) -> dict[str, int]:
+    """The counts of some messages. They add up, so a session scores the same however its upload was cut."""
+    texts = [content.lower() for content in contents]
+    return {
+        "characters": sum(map(len, contents)),
+        "decisions": _count(_DECISION, texts),
+        "errors": _count(_ERROR, texts) + sum(map(tool_calls.has_failed, calls)),
+        "tool_calls": len(calls),
+        "file_writes": _count(_WRITING_TOOL, map(tool_calls.name_of, calls)),
+        "git_operations": _count(_GIT, map(tool_calls.summarise, calls)),
+    }
+
+
+def _count(pattern: re.Pattern[str], texts: Iterable[str]) -> int:
+    return sum(1 for text in texts if pattern.search(text))
 
 
 def score(signals: Mapping[str, int]) -> float:

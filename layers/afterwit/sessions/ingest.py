@@ -113,8 +113,8 @@ def _row(message: NewMessage, position: int) -> dict[str, Any]:
 
 def _count_in(tx: Transaction, session: Session, new: list[NewMessage], rows: list[dict[str, Any]]) -> Session:
     signals = Counter(session.signals)
-    for row in rows:
-        signals.update(density.count_signals(row["content"], row["tool_calls"]))
+    calls = [call for row in rows for call in row["tool_calls"]]
+    signals.update(density.count_signals([row["content"] for row in rows], calls))
     times = [message.timestamp for message in new if message.timestamp] or [datetime.now(UTC)]
     return tx.one(
         Session,

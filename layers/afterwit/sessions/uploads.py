@@ -46,4 +46,5 @@ class Upload(Labels):
 
     id: ClientId
     scope: Scope | None = Field(None, description="Personal, unless given. It cannot change later.")
-    messages: list[NewMessage] = Field(max_length=MAX_MESSAGES_PER_UPLOAD)
+    # Powertools formats a request's body for its debug log, even when that is off.
+    messages: list[NewMessage] = Field(max_length=MAX_MESSAGES_PER_UPLOAD, repr=False)

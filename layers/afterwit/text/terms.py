@@ -59,6 +59,8 @@ def completed_stems(term: str) -> set[str]:
 
 
 def _chunk_terms(chunk: str, keep_stop_words: bool) -> tuple[str, ...]:
+    if chunk.isascii() and chunk.isalpha() and chunk.islower():  # Most are, and need none of the rest.
+        return (_stem(chunk),) if keep_stop_words or chunk not in STOP_WORDS else ()
     found: list[str] = []
     for token in _TOKEN.findall(unicodedata.normalize("NFKC", chunk).replace("’", "'")):
         if _UNSPACED_START.match(token):

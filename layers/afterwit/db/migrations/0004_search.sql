@@ -39,11 +39,18 @@ create table search_postings (
     term text collate "C" not null,
     block integer not null,
     entries bytea storage external not null,
-    primary key (workspace_id, kind, term, block),
-    foreign key (workspace_id, kind) references search_shelves on delete cascade
+    primary key (workspace_id, kind, term, block)
 ) with (fillfactor = 70);
 create index on search_postings (block, workspace_id);
 call isolate('search_postings');
+
+-- In place of a foreign key, which would be checked for each new term of each upload.
+create function clear_shelf() returns trigger language plpgsql as $$
+begin
+    delete from search_postings where workspace_id = old.workspace_id and kind = old.kind;
+    return old;
+end $$;
+create trigger clear before delete on search_shelves for each row execute function clear_shelf();
 
 create table search_vectors (
     workspace_id uuid not null default current_workspace(),
