@@ -99,7 +99,7 @@ def test_a_session_deleted_while_it_is_being_embedded_gets_no_vector(afterwit, a
     admin.run("/api/search/index/refresh")
 
     assert "plugh" in embedder.embedded
-    assert afterwit.sql("select from search_vectors") == []
+    assert afterwit.sql("select id from search_vectors") == []
 
 
 def test_no_request_to_the_embedder_mixes_audiences(afterwit, admin, teammate, embedder, monkeypatch):
