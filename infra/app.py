@@ -1,6 +1,8 @@
 """The entry point of `cdk synth` and `cdk deploy`."""
 
 import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from aws_cdk import App, Validations
 from cdk_nag import AwsSolutionsChecks
@@ -21,8 +23,9 @@ def create_app(outdir: str | None = None) -> App:
 def main() -> None:
     app = create_app()
     config = load_profile(app.node.get_context("profiles"), app.node.get_context("profile"))
-    AfterwitStack(app, config, bundle.build(bundle.ROOT / "build/lambda", ca_bundle=config.database.ca_bundle))
-    app.synth()
+    with TemporaryDirectory() as directory:
+        AfterwitStack(app, config, bundle.build(Path(directory), ca_bundle=config.database.ca_bundle))
+        app.synth()
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import rattler
 import uv
 
 ROOT = Path(__file__).parent.parent
+CACHE = ROOT / "build/lambda"
 PYTHON_VERSION = "3.14"
 MAX_UNZIPPED_BYTES = 250 * 1024 * 1024  # Lambda's limit for a function with its layers.
 CA_BUNDLE_NAME = "rds-ca.pem"
@@ -24,26 +25,23 @@ class Bundle:
 
 
 def build(directory: Path, *, processor: str = "aarch64", ca_bundle: Path | None = None) -> Bundle:
-    """Build into `directory`, where the dependencies are kept until their pins change."""
-    python = runtime_python(directory)
-    bundle = Bundle(directory / processor / "layer", directory / processor / "handlers")
-    shutil.rmtree(directory / processor, ignore_errors=True)
-
-    shutil.copytree(_dependencies(directory, processor, python), bundle.layer / "python")
+    python = runtime_python()
+    bundle = Bundle(directory / "layer", directory / "handlers")
+    shutil.copytree(_dependencies(processor, python), bundle.layer / "python")
     _add_package(ROOT / "layers/afterwit", bundle.layer / "python", python, "/opt/python")
     _add_package(ROOT / "functions/afterwit_functions", bundle.handlers, python, "/var/task")
     if ca_bundle:
         shutil.copy(ca_bundle, bundle.layer / CA_BUNDLE_NAME)
 
-    size = sum(path.stat().st_size for path in (directory / processor).rglob("*") if path.is_file())
+    size = sum(path.stat().st_size for path in directory.rglob("*") if path.is_file())
     if size > MAX_UNZIPPED_BYTES:
         raise SystemExit(f"The bundle has {size:,} bytes, and Lambda takes {MAX_UNZIPPED_BYTES:,}.")
     return bundle
 
 
-def runtime_python(directory: Path) -> Path:
+def runtime_python() -> Path:
     """An interpreter of Lambda's version, since bytecode from any other is ignored."""
-    prefix = directory / f"python{PYTHON_VERSION}"
+    prefix = CACHE / f"python{PYTHON_VERSION}"
 
     async def install() -> None:
         machine = rattler.VirtualPackage.detect()
@@ -56,13 +54,14 @@ def runtime_python(directory: Path) -> Path:
     return prefix / "bin/python"
 
 
-def _dependencies(directory: Path, processor: str, python: Path) -> Path:
+def _dependencies(processor: str, python: Path) -> Path:
+    """Installed and compiled once, until the pins or this file change."""
     project, pins = ROOT / "pyproject.toml", ROOT / "requirements.txt"
     digest = hashlib.sha256(project.read_bytes() + pins.read_bytes() + Path(__file__).read_bytes()).hexdigest()
-    finished = directory / f"dependencies-{processor}-{digest[:12]}"
+    finished = CACHE / f"dependencies-{processor}-{digest[:12]}"
     if finished.exists():
         return finished
-    with tempfile.TemporaryDirectory(dir=directory) as scratch:
+    with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
         target = Path(scratch) / "python"
         # An older platform tag would quietly select an old psycopg.
         platform = ["--python", str(python), "--python-platform", f"{processor}-manylinux_2_28"]

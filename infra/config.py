@@ -68,6 +68,7 @@ class ApiConfig(_Section):
 
 class JobsConfig(_Section):
     concurrency: int = Field(2, ge=2, le=1000)  # The range that Lambda allows for a queue.
+    stage_concurrency: int | None = Field(None, ge=1)
     mine_errors: Schedule = "rate(15 minutes)"
     consolidate: Schedule = "rate(1 hour)"
     upkeep: Schedule = "rate(5 minutes)"

@@ -14,10 +14,11 @@ MAX_RETRIES = 4
 
 
 class Pipeline(Construct):
-    def __init__(self, scope: Construct, runtime: Runtime) -> None:
+    def __init__(self, scope: Construct, runtime: Runtime, concurrency: int | None) -> None:
         super().__init__(scope, "Pipeline")
         self.segment, self.promote, self.prune = (
-            runtime.function(self, stage, seconds=STAGE_SECONDS) for stage in ("segment", "promote", "prune")
+            runtime.function(self, stage, seconds=STAGE_SECONDS, reserved_concurrent_executions=concurrency)
+            for stage in ("segment", "promote", "prune")
         )
         failed = sfn.Fail(self, "Failed", error="RunFailed")
         mark_failed = self._task("Mark failed", self.prune)  # Given an error, prune only ends the run.
@@ -48,6 +49,14 @@ class Pipeline(Construct):
     def _task(self, name: str, stage: Function) -> tasks.LambdaInvoke:
         task = tasks.LambdaInvoke(
             self, name, lambda_function=stage.live, payload_response_only=True, retry_on_service_exceptions=False
+        )
+        # Waiting for a turn is no failure. This lasts 25 minutes at most, which is within the run's lease.
+        task.add_retry(
+            errors=["Lambda.TooManyRequestsException"],
+            interval=Duration.seconds(5),
+            max_delay=Duration.minutes(2),
+            max_attempts=16,
+            jitter_strategy=sfn.JitterType.FULL,
         )
         # A stage can be repeated, so every error is retried: after 2, 8, 32 and 128 s, which outlasts a failover.
         task.add_retry(errors=[sfn.Errors.ALL], interval=Duration.seconds(2), backoff_rate=4, max_attempts=MAX_RETRIES)

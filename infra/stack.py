@@ -32,7 +32,7 @@ class AfterwitStack(Stack):
         runtime = Runtime(code, network, database, Migration(self, code, network, database).trigger)
 
         api = Api(self, config.api, runtime)
-        pipeline = Pipeline(self, runtime)
+        pipeline = Pipeline(self, runtime, config.jobs.stage_concurrency)
         jobs = config.jobs
         workers = {
             name: Worker(self, name.value, runtime, schedule=getattr(jobs, name), concurrency=jobs.concurrency)

@@ -1,4 +1,6 @@
 import fcntl
+import io
+import json
 import os
 import subprocess
 import sys
@@ -6,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from afterwit_functions.observability import logger
 from tests.infra.templates import Template
 
 ROOT = Path(__file__).parents[2]
@@ -65,3 +68,11 @@ def aws(_deployment, model_server):
     _deployment.deliver()
     denied, _deployment.denied = _deployment.denied, []
     assert denied == []
+
+
+@pytest.fixture
+def logs():
+    stream = io.StringIO()
+    previous = logger.registered_handler.setStream(stream)
+    yield lambda: [json.loads(line) for line in stream.getvalue().splitlines()]
+    logger.registered_handler.setStream(previous)

@@ -1,4 +1,3 @@
-import io
 import json
 import logging
 import threading
@@ -12,14 +11,6 @@ from afterwit_functions.observability import HandlerFailed, Metric, count, logge
 
 MARKER = "quince-7731"
 CONTEXT = SimpleNamespace(aws_request_id="lambda-1")
-
-
-@pytest.fixture
-def logs():
-    stream = io.StringIO()
-    previous = logger.registered_handler.setStream(stream)
-    yield lambda: [json.loads(line) for line in stream.getvalue().splitlines()]
-    logger.registered_handler.setStream(previous)
 
 
 def test_a_failure_is_logged_with_its_place_and_causes_but_no_message(logs):

@@ -1,0 +1,45 @@
+from uuid import uuid4
+
+from aws_lambda_powertools.event_handler.router import APIGatewayHttpRouter
+from pydantic import BaseModel, Field
+
+from afterwit.db.migrate import known_migrations
+from afterwit.errors import Unavailable
+from afterwit.runs import ticks
+from afterwit.runs.kinds import Function
+from afterwit_functions.admin.common import Operator
+from afterwit_functions.wiring import services
+
+router = APIGatewayHttpRouter()
+
+
+class Installation(BaseModel):
+    migration: str = Field(description="The newest migration in the database.")
+    missing_migrations: list[str] = Field(description="Those that this version has, and the database lacks.")
+    row_security: bool = Field(description="Whether row-level security binds the login that serves requests.")
+    vault: bool = Field(description="Whether a credential could be encrypted and decrypted just now.")
+    minutes_since_schedule: dict[Function, int | None]
+
+
+@router.get("/api/installation")
+def get_installation(_: Operator) -> Installation:
+    """Report on the installation itself, for `afterwit doctor`. Needs the operator key."""
+    migrations, [security] = services().db.batch(
+        ("select name from migrations", None), ("select row_security_active('workspaces') as active", None)
+    )
+    applied = {row["name"] for row in migrations}
+    return Installation(
+        migration=max(applied),
+        missing_migrations=[name for name in known_migrations() if name not in applied],
+        row_security=security["active"],
+        vault=_vault_works(),
+        minutes_since_schedule=ticks.minutes_since(services().db),
+    )
+
+
+def _vault_works() -> bool:
+    vault, workspace_id = services().vault, uuid4()
+    try:
+        return vault.unseal(workspace_id, vault.seal(workspace_id, b"probe")) == b"probe"
+    except Unavailable:
+        return False
