@@ -30,7 +30,11 @@ class Input(BaseModel):
 
 def changed(current: Model, change: Input) -> Model:
     """A copy of `current` with the fields that the caller sent, validated as a whole."""
+    return validated(type(current), current.model_dump() | change.given())
+
+
+def validated(model: type[Model], fields: dict[str, Any]) -> Model:
     try:
-        return current.model_validate(current.model_dump() | change.given())
+        return model.model_validate(fields)
     except ValidationError as error:
         raise Invalid("; ".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())) from None

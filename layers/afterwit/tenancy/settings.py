@@ -12,7 +12,11 @@ DEFAULT_MEMBER_REQUESTS_PER_MINUTE = 6000
 RequestsPerMinute = Annotated[int, Field(ge=1, le=1_000_000_000)]
 _Days = Annotated[int, Field(ge=0, le=3650)]
 _Count = Annotated[int, Field(ge=1, le=1_000_000)]
-_Url = Annotated[str, StringConstraints(max_length=500, pattern=r"^https?://[^\s?#]+$")]
+_Url = Annotated[
+    str,
+    StringConstraints(max_length=500, pattern=r"^https?://[^\s?#]+$"),
+    Field(examples=["https://login.example.com"]),
+]
 
 
 class WorkspaceSettings(BaseModel):

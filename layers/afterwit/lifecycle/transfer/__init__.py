@@ -1,0 +1,1 @@
+"""Moves a workspace between installations, as pages of rows."""

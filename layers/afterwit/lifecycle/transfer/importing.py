@@ -1,0 +1,152 @@
+"""Writes a page of an export into the caller's workspace. It only adds, so a page can be sent again."""
+
+import json
+from itertools import groupby
+from typing import Any
+from uuid import UUID, uuid5
+
+import psycopg
+from pydantic import BaseModel, Field
+
+from afterwit.db.transaction import Transaction
+from afterwit.errors import Invalid
+from afterwit.graph import entities
+from afterwit.lifecycle import consent
+from afterwit.lifecycle.transfer.exporting import PAGE_ROWS
+from afterwit.lifecycle.transfer.parts import (
+    FORMAT_VERSION,
+    MEMBER_COLUMNS,
+    NOT_IMPORTED,
+    OWNER_COLUMN,
+    PARTS,
+    SELF,
+    Part,
+)
+from afterwit.lifecycle.transfer.records import SETTINGS, Record, column_types
+from afterwit.runs import schedule
+from afterwit.runs.kinds import Kind
+from afterwit.search import index
+from afterwit.tenancy import audit
+from afterwit.tenancy.callers import Caller, Role
+from afterwit.tenancy.configuring import SettingsChange
+from afterwit.tenancy.inputs import Input, validated
+
+Row = dict[str, Any]
+
+_PARTS = {part.table: part for part in PARTS}
+_DUE_AFTERWARDS = (Kind.MINE_LESSONS, Kind.DISTIL_SESSIONS, Kind.EXPIRE_CALLS, Kind.EXPIRE_MEMORIES, Kind.REBUILD_GRAPH)
+_LEFT_BECAUSE = {
+    psycopg.errors.UniqueViolation: "the workspace has another with that name",
+    psycopg.errors.ForeignKeyViolation: "what it belongs to is not in the workspace",
+}
+
+
+class ImportPage(Input):
+    version: int = Field(ge=1, le=FORMAT_VERSION)
+    """The export's format version."""
+    items: list[Record] = Field(max_length=PAGE_ROWS)
+    last: bool = False
+    """True on the last page, which lets the background jobs start on what has arrived."""
+
+
+class LeftOut(BaseModel):
+    table: str
+    key: list[Any]
+    reason: str
+
+
+class ImportedPage(BaseModel):
+    added: int = 0
+    left_out: list[LeftOut] = []
+
+
+def import_page(tx: Transaction, caller: Caller, page: ImportPage) -> ImportedPage:
+    caller.require(Role.ADMIN)
+    entities.lock(tx)  # Every writer takes this lock before the search index's.
+    tx.execute("set constraints all immediate")
+    result = ImportedPage()
+    for (table, kind), records in groupby(page.items, lambda record: (record.table, record.kind)):
+        rows = [record.row for record in records]
+        if table == SETTINGS:
+            consent.update_settings(tx, caller, validated(SettingsChange, rows[-1]))
+        elif table not in _PARTS:
+            raise Invalid(f"An export has no table '{table}'. Is this installation older than the one that made it?")
+        elif table not in NOT_IMPORTED:
+            _import_rows(tx, caller, _PARTS[table], rows, result, links=kind == "links")
+    audit.record(tx, caller, "workspace.imported", caller.workspace_id, added=result.added)
+    for due in _DUE_AFTERWARDS if page.last else ():
+        schedule.mark_due(tx, due)
+    return result
+
+
+def _import_rows(
+    tx: Transaction, caller: Caller, part: Part, rows: list[Row], result: ImportedPage, *, links: bool
+) -> None:
+    types = column_types(tx, part)
+    names = list(rows[0])
+    if any(row.keys() != set(names) for row in rows) or not set(part.key) <= set(names) <= set(types):
+        raise Invalid(f"The rows of '{part.table}' do not have the columns of an export.")
+    if links and not part.links:
+        raise Invalid(f"The table '{part.table}' has no links.")
+    members = _member_ids(tx, caller, rows)
+    rows = [{name: _value(caller, part, members, name, types[name], row[name]) for name in names} for row in rows]
+    sql = _link(part, is_owned=OWNER_COLUMN in types) if links else _insert(part, names)
+
+    def write(batch: list[Row]) -> list[Any]:
+        """Try the whole batch, and halve it to find the rows that do not fit."""
+        try:
+            with tx.connection.transaction():
+                return tx.column(sql, {"rows": json.dumps(batch), "me": caller.member_id})
+        except psycopg.IntegrityError as error:
+            if type(error) not in _LEFT_BECAUSE:
+                raise Invalid(f"A row of '{part.table}' is not as an export has it.") from error
+            if len(batch) > 1:
+                return write(batch[: len(batch) // 2]) + write(batch[len(batch) // 2 :])
+            key = [batch[0][name] for name in part.key]
+            result.left_out.append(LeftOut(table=part.table, key=key, reason=_LEFT_BECAUSE[type(error)]))
+            return []
+
+    written = write(rows)
+    if not links:
+        result.added += len(written)
+        if part.indexed:
+            index.add(tx, part.indexed[0], set(written))
+
+
+def _member_ids(tx: Transaction, caller: Caller, rows: list[Row]) -> dict[str, str]:
+    emails = list({str(row[name]) for row in rows for name in MEMBER_COLUMNS & row.keys()})
+    known = tx.rows("select email, id::text from members where email = any(%s)", [emails])
+    return dict(known) | {SELF: str(caller.member_id)}
+
+
+def _value(caller: Caller, part: Part, members: dict[str, str], name: str, type_: str, value: Any) -> Any:
+    if value is None:
+        return None
+    if name == OWNER_COLUMN and value != SELF:
+        raise Invalid("An import cannot add personal items for another member.")
+    if name in MEMBER_COLUMNS:
+        return members.get(str(value))
+    try:
+        if name == "server_id" or (part.table, name) == ("servers", "id"):
+            return str(uuid5(caller.workspace_id, str(UUID(str(value)))))  # A server's id is unique in an installation.
+        return json.loads(value) if type_ == "json" else value
+    except (RecursionError, TypeError, ValueError):
+        raise Invalid(f"A value of {part.table}.{name} is not as an export has it.") from None
+
+
+def _insert(part: Part, names: list[str]) -> str:
+    columns = ", ".join(f'"{name}"' for name in names)
+    return f"""
+        insert into {part.table} ({columns})
+        select {columns} from json_populate_recordset(null::{part.table}, %(rows)s::json)
+        on conflict (workspace_id, {", ".join(f'"{name}"' for name in part.key)}) do nothing
+        returning {part.indexed[1] if part.indexed else "true"}
+    """
+
+
+def _link(part: Part, *, is_owned: bool) -> str:
+    own = f"and coalesce(t.{OWNER_COLUMN}, %(me)s) = %(me)s" if is_owned else ""
+    return f"""
+        update {part.table} t set {", ".join(f"{name} = coalesce(t.{name}, sent.{name})" for name in part.links)}
+        from json_populate_recordset(null::{part.table}, %(rows)s::json) sent where t.id = sent.id {own} returning true
+    """

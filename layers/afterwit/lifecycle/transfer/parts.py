@@ -1,0 +1,91 @@
+"""What an export holds, in an order in which it can be imported.
+
+Ids are kept, since each is unique within its workspace. A member is named by e-mail address, and whoever exports is
+`SELF`, so that their personal items become those of whoever imports.
+"""
+
+from dataclasses import dataclass
+
+from afterwit.search.kinds import Kind
+
+FORMAT_VERSION = 1
+SELF = "self"
+
+OWNER_COLUMN = "owner_id"
+MEMBER_COLUMNS = frozenset({OWNER_COLUMN, "member_id", "author_id", "created_by", "edited_by", "proposer_id"})
+
+
+@dataclass(frozen=True)
+class Part:
+    table: str
+    shared: str = "true"
+    """Which rows a workspace's export holds. `%(me)s` is whoever exports."""
+    personal: str = "false"
+    """Which rows a member's own export holds."""
+    key: tuple[str, ...] = ("id",)
+    left_out: tuple[str, ...] = ()
+    private: tuple[str, ...] = ()
+    """Columns that are left out of other members' rows."""
+    links: tuple[str, ...] = ()
+    """Columns that point into the same table. They follow in a part of their own, once all the rows are there."""
+    indexed: tuple[Kind, str] | None = None
+    """The kind of search document that the rows make, and the column with its id."""
+
+
+_MINE = "member_id = %(me)s"
+_OWN = "owner_id = %(me)s"
+_READABLE = f"(owner_id is null or {_OWN})"
+_IN_OWN_SESSION = f"session_id in (select id from sessions where {_OWN})"
+_IN_READABLE_SESSION = f"session_id in (select id from sessions where {_READABLE})"
+_OTHERS_ITEMS = " union all ".join(f"select id::text from {table} where not {_OWN}" for table in ("units", "memories"))
+_EDGE = f"""not exists (select from ({_OTHERS_ITEMS}) other where other.id = subject_id)
+            and not exists (select from ({_OTHERS_ITEMS}) other where other.id = object_id)"""
+# An entity that only another member's personal items name is part of those items.
+_ENTITY = f"""canonical_id in (
+    select canonical_id from entities where declared or curated
+    union select unnest(array[subject_id, object_id]) from edges where {_EDGE})"""
+_PAIR = " and ".join(f"{end} in (select id from entities where {_ENTITY})" for end in ("alias_id", "entity_id"))
+_OWN_PROPOSAL = "(kind = 'import' or status <> 'dismissed' or proposer_id = %(me)s)"
+
+PARTS = [
+    Part("members", "id <> %(me)s", "id = %(me)s", key=("email",), left_out=("id",)),
+    Part("roles"),
+    Part("member_roles", key=("member_id", "role_id")),
+    Part("folders", links=("parent_id",)),
+    Part("connectors", left_out=("sealed_credential",)),
+    Part("tools", indexed=(Kind.TOOL, "id")),
+    Part("servers"),
+    Part("server_connectors", key=("server_id", "connector_id")),
+    Part("skills", links=("replaced_by",), indexed=(Kind.SKILL, "id")),
+    Part("skill_versions"),
+    Part("skill_lessons", key=("skill_id", "tool_id", "key")),
+    Part("memories", _READABLE, _OWN, links=("replaces", "replaced_by"), indexed=(Kind.MEMORY, "id")),
+    Part("sessions", _READABLE, _OWN),
+    Part("session_tombstones", _MINE, _MINE, key=("member_id", "client_digest")),
+    Part("segment_cursors", _IN_READABLE_SESSION, _IN_OWN_SESSION, key=("session_id",)),
+    Part(
+        "messages",
+        _IN_READABLE_SESSION,
+        _IN_OWN_SESSION,
+        key=("session_id", "position"),
+        indexed=(Kind.SESSION, "session_id"),
+    ),
+    Part("categories"),
+    Part("units", _READABLE, _OWN, indexed=(Kind.UNIT, "id")),
+    Part("unit_tombstones"),
+    Part(
+        "stated_relations",
+        f"unit_id in (select id from units where {_READABLE})",
+        key=("unit_id", "relation", "other_id"),
+    ),
+    Part("document_proposals", _OWN_PROPOSAL, left_out=("offered_id",)),
+    Part("entities", _ENTITY, links=("merged_into",)),
+    Part("edges", _EDGE),
+    Part("entity_pairs", _PAIR),
+    # The hashes of identifiers mean nothing without the workspace's key, which stays behind.
+    Part("calls", personal=_MINE, left_out=("identifiers",), private=("intent",)),
+    Part("audit_log"),
+]
+
+NOT_IMPORTED = frozenset({"audit_log"})
+"""An audit log that took entries from a file would prove nothing."""
