@@ -57,7 +57,7 @@ class HttpUpstream:
         return {"done": True}
 
     def connect(self, admin, spec, **fields):
-        spec = spec if isinstance(spec, str) else json.dumps(spec)
+        spec = json.dumps(spec) if isinstance(spec, dict) else spec
         return connect(admin, **{"kind": "openapi", "url": self.url, "spec": spec} | fields)
 
     def close(self):
@@ -86,6 +86,9 @@ class McpUpstream(HttpUpstream):
 
     def connect(self, admin, **fields):
         return connect(admin, **{"kind": "mcp", "url": self.url} | fields)
+
+    def on_call(self, answer):
+        self.intercept = lambda request: answer(request) if request.json.get("method") == "tools/call" else None
 
     def intercept(self, request):
         return None

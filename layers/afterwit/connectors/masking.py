@@ -8,7 +8,9 @@ from urllib.parse import parse_qsl, quote, urlsplit
 from afterwit.connectors.channel import Channel
 from afterwit.connectors.credentials import Basic, OAuthClient, QueryKey
 
-MIN_MASKED_LENGTH = 6  # A shorter secret is as likely to be an ordinary word of the reply.
+# A shorter secret is as likely to be an ordinary word of the reply.
+MIN_MASKED_IN_A_SUCCESS = 10
+MIN_MASKED_IN_A_FAILURE = 5
 MASK = "[hidden]"
 
 _NAMES_A_SECRET = re.compile(r"auth|key|token|secret|pass|cookie|credential|sig", re.IGNORECASE)
@@ -26,7 +28,7 @@ def mask(value: _Json, channel: Channel, *, failed: bool) -> _Json:
     spellings = {
         spelling
         for secret in secrets
-        if len(secret) >= MIN_MASKED_LENGTH
+        if len(secret) >= (MIN_MASKED_IN_A_FAILURE if failed else MIN_MASKED_IN_A_SUCCESS)
         for spelling in (secret, quote(secret, safe=""), secret.replace("/", "\\/"))
     }
     masked: _Json = _replace(value, sorted(spellings, key=len, reverse=True)) if spellings else value
@@ -41,7 +43,7 @@ def _secrets(channel: Channel, failed: bool) -> Iterator[str]:
         yield from _parts("authorization", proof)
     match channel.credential.auth:
         case Basic(username=username, password=password):
-            yield password if len(password) >= MIN_MASKED_LENGTH else username  # Some APIs take the key as the name.
+            yield password if len(password) > 1 else username  # Some APIs take the key as the name.
         case QueryKey(value=secret) | OAuthClient(client_secret=secret):
             yield secret
 
@@ -65,5 +67,5 @@ def _replace(value: Any, secrets: list[str]) -> Any:
     if isinstance(value, list):
         return [_replace(item, secrets) for item in value]
     if isinstance(value, dict):
-        return {_replace(key, secrets): _replace(item, secrets) for key, item in value.items()}
+        return {key: _replace(item, secrets) for key, item in value.items()}
     return value

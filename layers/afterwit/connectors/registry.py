@@ -113,5 +113,6 @@ def _reach(caller: Caller) -> dict[str, object]:
 
 
 def _shown(caller: Caller, row: _Row) -> Connector:
-    admin_only = {"host": urlsplit(row.url or "").hostname} if caller.has(Role.ADMIN) else {"skipped": []}
-    return Connector.model_validate(row.model_dump(exclude={"url"}) | admin_only)
+    if caller.has(Role.ADMIN):
+        return Connector.model_validate(row.model_dump() | {"host": urlsplit(row.url or "").hostname})
+    return Connector.model_validate(row.model_dump() | {"skipped": []})

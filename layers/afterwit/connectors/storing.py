@@ -46,7 +46,7 @@ def store_catalogue(tx: Transaction, connector: StoredConnector, catalogue: Cata
         vars(tool) | {"name": names[tool.upstream_name], "read_only": tool.annotations.get("readOnlyHint", False)}
         for tool in catalogue.tools.values()
     ]
-    written = dict(tx.rows(_UPSERT, [connector.id, json.dumps(rows)]))
+    written: dict[UUID, str] = dict(tx.rows(_UPSERT, [connector.id, json.dumps(rows)]))
     removed = _remove_others(tx, connector.id, catalogue) if catalogue.complete else []
     tx.execute(
         "update connectors set url = %s, skipped = %s::jsonb, refreshed_at = now(), refresh_error = null where id = %s",

@@ -8,8 +8,8 @@ UPSTREAM_SECONDS = 20.0
 
 
 class Deadline:
-    def __init__(self, seconds: float = UPSTREAM_SECONDS) -> None:
-        self._ends_at = time.monotonic() + seconds
+    def __init__(self, seconds: float | None = None) -> None:
+        self._ends_at = time.monotonic() + (UPSTREAM_SECONDS if seconds is None else seconds)
 
     def seconds_left(self) -> float:
         """Raises once there are none."""

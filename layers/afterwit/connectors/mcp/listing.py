@@ -86,5 +86,7 @@ def _object_schema(schema: Any) -> dict[str, Any] | None:
     ):
         return None
     # Clients of the handshake era take only objects here.
-    spelled_out = {name: {} if item else {"not": {}} for name, item in properties.items() if isinstance(item, bool)}
-    return schema | {"properties": properties | spelled_out} if spelled_out else schema
+    for name, item in properties.items():
+        if isinstance(item, bool):
+            properties[name] = {} if item else {"not": {}}
+    return dict(schema)

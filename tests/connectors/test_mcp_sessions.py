@@ -1,0 +1,148 @@
+import itertools
+import json
+from collections import Counter
+
+import pytest
+
+from tests.support.people import text_of
+from tests.support.upstreams import Sent, event_stream
+
+
+def methods(upstream):
+    return [request.json.get("method") for request in upstream.requests]
+
+
+def reply_to(request, text):
+    return {"jsonrpc": "2.0", "id": request.json["id"], "result": {"content": [{"type": "text", "text": text}]}}
+
+
+@pytest.mark.parametrize("stateless", [False, True])
+def test_each_call_after_the_first_is_one_request_on_the_same_connection(admin, start_upstream, stateless):
+    upstream = start_upstream(stateless=stateless).tool("echo")
+    shop = upstream.connect(admin)
+    shop.call("echo")
+    upstream.requests.clear()
+
+    async def twice(client):
+        return [text_of(await client.call_tool("echo", {"n": n})) for n in (1, 2)]
+
+    assert admin.mcp(shop.server_id, twice) == ['{"n": 1}', '{"n": 2}']
+    assert methods(upstream) == ["tools/call"] * 2
+    assert len({request.client_port for request in upstream.requests}) == 1
+
+
+def test_two_members_count_in_sessions_of_their_own(admin, teammate, mcp_upstream):
+    counts = Counter()
+
+    def count(request):
+        counts[session := request.headers["mcp-session-id"]] += 1
+        return Sent(reply_to(request, str(counts[session])))
+
+    shop = mcp_upstream.tool("count").connect(admin)
+    mcp_upstream.on_call(count)
+
+    assert [text_of(shop.call("count", by=person)) for person in [admin, teammate] * 3] == list("112233")
+
+
+def test_a_stateless_upstream_gets_the_headers_that_its_schema_asks_for(admin, start_upstream):
+    schema = {"type": "object", "properties": {"region": {"type": "string", "x-mcp-header": "Region"}}}
+    upstream = start_upstream(stateless=True).tool("größe", schema=schema)
+
+    upstream.connect(admin).call("gro_e", {"region": "west"})
+
+    headers = upstream.requests[-1].headers
+    assert (headers["mcp-name"], headers["mcp-param-region"]) == ("=?base64?Z3LDtsOfZQ==?=", "west")
+
+
+@pytest.mark.parametrize(
+    "refusal", [Sent(status=404), Sent({"error": {"code": -32000, "message": "No valid session ID"}}, 400)]
+)
+def test_a_lost_session_is_started_again_and_the_call_is_retried_once(admin, mcp_upstream, refusal):
+    shop = mcp_upstream.tool("echo").connect(admin)
+    shop.call("echo")
+    (old,) = mcp_upstream.sessions
+    mcp_upstream.on_call(lambda request: refusal if request.headers["mcp-session-id"] == old else None)
+    mcp_upstream.requests.clear()
+
+    assert [shop.call("echo").is_error for _ in range(2)] == [False, False]
+    assert methods(mcp_upstream) == [
+        "tools/call",
+        "initialize",
+        "notifications/initialized",
+        "tools/call",
+        "tools/call",
+    ]
+
+    mcp_upstream.on_call(lambda request: refusal)
+    mcp_upstream.requests.clear()
+    assert shop.call("echo").is_error
+    assert methods(mcp_upstream).count("tools/call") == 2
+
+
+def test_an_upstream_that_changes_its_era_is_followed(admin, mcp_upstream):
+    shop = mcp_upstream.tool("echo").connect(admin)
+    shop.call("echo")
+
+    mcp_upstream.stateless = True
+
+    assert not shop.call("echo").is_error
+
+
+@pytest.mark.parametrize("cut", [lambda: Sent(status=None), lambda: event_stream([": nothing follows\n\n"])])
+def test_a_cut_after_the_request_was_sent_is_reported_and_never_replayed(admin, mcp_upstream, logged, cut):
+    shop = mcp_upstream.tool("pay").connect(admin)
+    mcp_upstream.on_call(lambda request: cut())
+
+    assert "may have taken effect" in text_of(shop.call("pay"))
+    assert methods(mcp_upstream).count("tools/call") == 1
+    assert logged() == [("failed", "UPSTREAM_CONNECTION_CUT")]
+
+
+def test_the_reply_in_an_event_stream_is_found_by_its_id(admin, mcp_upstream):
+    def stream(request):
+        yield "id: 1\ndata: \n\n: a comment\r\n\r\n"
+        yield 'data: {"jsonrpc": "2.0", "method": "notifications/progress", "params": {}}\n\n'
+        yield f"data: {json.dumps(reply_to(request, 'another') | {'id': -1})}\n\n"
+        yield f"data: {json.dumps({'jsonrpc': '2.0', 'id': request.json['id'], 'method': 'ping'})}\n\n"
+        lines = json.dumps(reply_to(request, "a\u2028b"), indent=1, ensure_ascii=False).split("\n")
+        yield from ["event: message\n", *(f"data: {line}\n" for line in lines), "\n"]
+        mcp_upstream.closing.wait()
+
+    shop = mcp_upstream.tool("read").connect(admin)
+    mcp_upstream.on_call(lambda request: event_stream(stream(request)))
+
+    assert text_of(shop.call("read")) == "a\u2028b"
+    assert mcp_upstream.requests[-1].json["result"] == {}  # The answer to its ping.
+
+
+def test_a_stream_that_the_server_ends_early_is_resumed(admin, mcp_upstream):
+    def answer(request):
+        if request.json.get("method") == "tools/call":
+            return event_stream(["id: first\nretry: 1\ndata: \n\n"])
+        if request.headers["last-event-id"] == "first":
+            return event_stream([f"data: {json.dumps(reply_to(mcp_upstream.requests[-2], 'late'))}\n\n"])
+        return None
+
+    shop = mcp_upstream.tool("read").connect(admin)
+    mcp_upstream.intercept = answer
+
+    assert text_of(shop.call("read")) == "late"
+
+
+def test_a_stream_without_end_meets_the_size_cap_or_the_deadline(admin, mcp_upstream, logged, short_deadline):
+    shop = mcp_upstream.tool("read").connect(admin)
+
+    mcp_upstream.on_call(lambda request: event_stream(itertools.repeat(f": {'x' * 60_000}\n\n")))
+    shop.call("read")
+    short_deadline()
+    pings = (": ping\n\n" for _ in iter(lambda: mcp_upstream.closing.wait(0.01), True))
+    mcp_upstream.on_call(lambda request: event_stream(pings))
+    shop.call("read")
+
+    assert logged() == [("failed", "UPSTREAM_REPLY_TOO_LARGE"), ("failed", "UPSTREAM_TIMEOUT")]
+
+
+def test_a_connector_deleted_during_its_first_call_still_answers_and_is_logged(admin, mcp_upstream, logged):
+    shop = mcp_upstream.tool("quit", lambda arguments: admin.delete(shop.path) or "gone").connect(admin)
+
+    assert (text_of(shop.call("quit")), logged()) == ("gone", [("ok", None)])
