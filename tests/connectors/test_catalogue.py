@@ -92,7 +92,7 @@ def test_the_daily_refresh_goes_on_past_a_broken_upstream_and_comes_due_again(af
 
     assert [list(live(admin, shop)) for shop in shops] == [["one"], ["two", "new"], ["three"]]
     assert admin.items("/api/runs", kind="refresh_connectors")[0]["result"] == {"refreshed": 1, "failed": 1}
-    assert afterwit.sql("select from due_work where kind = 'refresh_connectors' and due_at > now()")
+    assert afterwit.sql("select 1 from due_work where kind = 'refresh_connectors' and due_at > now()")
 
 
 def test_awkward_names_become_unique_and_valid_and_each_tool_is_callable(admin, mcp_upstream):

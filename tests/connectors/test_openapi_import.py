@@ -152,7 +152,7 @@ def test_another_file_is_never_fetched_and_what_cannot_be_imported_is_reported(a
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
 REFUSED = {
     "aliases expand": (LAUGHS, 413),
-    "nested more than": ("a: " + "[" * 100_000, 413),
+    "nested more than": ("- " * 150, 413),
     "levels deep": ('{"a":' * 100_000, 413),
     "no finished anchor": ("a: &a [*a]", 422),
     "at line 2": ('{"openapi": "3.0.0",\n"paths": ]', 422),
@@ -173,9 +173,7 @@ def test_a_description_that_cannot_be_used_is_refused_with_the_cause(admin, caus
 
 
 WORDS = st.sampled_from(
-    "$ref #/components/schemas/A type string array file properties items required enum allOf nullable format binary "
-    "parameters name in path query body formData schema content application/json multipart/form-data encoding style "
-    "requestBody responses 200 servers url variables consumes operationId description example".split()
+    ["$ref", "#/components/schemas/A", "type", "string", "array", "file", "properties", "items", "required", "enum", "allOf", "nullable", "format", "binary", "parameters", "name", "in", "path", "query", "body", "formData", "schema", "content", "application/json", "multipart/form-data", "encoding", "style", "requestBody", "responses", "200", "servers", "url", "variables", "consumes", "operationId", "description", "example"]
 )
 ANYTHING = st.recursive(
     WORDS | st.none() | st.booleans() | st.integers(0, 9),

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
+from afterwit.connectors import graph_links
 from afterwit.connectors.catalogue import Skipped
 from afterwit.connectors.failure_rule import FailureRule
 from afterwit.connectors.inputs import ConnectorKind, MemberCredentials
@@ -14,9 +15,8 @@ from afterwit.db.database import Database
 from afterwit.db.paging import Page, PageRequest, fetch_page
 from afterwit.db.transaction import Transaction
 from afterwit.errors import NotFound
+from afterwit.graph import entities
 from afterwit.outbound.client import Outbound
-from afterwit.runs.kinds import Kind
-from afterwit.runs.schedule import mark_due
 from afterwit.tenancy import audit
 from afterwit.tenancy.callers import Caller, Role
 from afterwit.tenancy.vault import Vault
@@ -95,8 +95,9 @@ def delete(tx: Transaction, caller: Caller, connector_id: UUID) -> None:
     caller.require(Role.ADMIN)
     connector = lock(tx, connector_id)
     audit.record(tx, caller, "connector.deleted", connector.id, name=connector.name)
+    entities.lock(tx)
     tx.execute("delete from connectors where id = %s", [connector.id])
-    mark_due(tx, Kind.REBUILD_GRAPH)
+    graph_links.rebuild(tx)
 
 
 def lock(tx: Transaction, connector_id: UUID) -> StoredConnector:

@@ -5,14 +5,14 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
+from afterwit.connectors import graph_links
 from afterwit.connectors.catalogue import Catalogue
 from afterwit.connectors.naming import choose_names
 from afterwit.connectors.registry import StoredConnector
 from afterwit.db.transaction import Transaction
-from afterwit.runs.kinds import Kind
-from afterwit.runs.schedule import mark_due
+from afterwit.graph import entities
 from afterwit.search import index
-from afterwit.search.kinds import Kind as Searchable
+from afterwit.search.kinds import Kind
 
 _COLUMNS = (
     *("title", "description", "input_schema", "output_schema", "response_schema"),
@@ -38,7 +38,7 @@ class Changes(BaseModel):
 
 
 def store_catalogue(tx: Transaction, connector: StoredConnector, catalogue: Catalogue) -> Changes:
-    tx.lock("tool names")
+    entities.lock(tx)  # Before the index's lock, as everywhere. It also keeps two imports from choosing one name.
     _follow_renamed_operations(tx, connector.id, catalogue)
     live = set(tx.column("select name from tools where connector_id = %s and removed_at is null", [connector.id]))
     names = _names(tx, connector, catalogue)
@@ -53,8 +53,8 @@ def store_catalogue(tx: Transaction, connector: StoredConnector, catalogue: Cata
         [catalogue.base_url, json.dumps([each.model_dump() for each in catalogue.skipped]), connector.id],
     )
     if written or removed:
-        mark_due(tx, Kind.REBUILD_GRAPH)
-    index.add(tx, Searchable.TOOL, written)
+        graph_links.rebuild(tx)
+    index.add(tx, Kind.TOOL, written)
     return Changes(
         added=[name for name in written.values() if name not in live],
         changed=[name for name in written.values() if name in live],

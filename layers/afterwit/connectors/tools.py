@@ -10,8 +10,6 @@ from afterwit.connectors import registry
 from afterwit.db.paging import Page, PageRequest, fetch_page
 from afterwit.db.transaction import Transaction
 from afterwit.errors import NotFound
-from afterwit.runs.kinds import Kind
-from afterwit.runs.schedule import mark_due
 from afterwit.tenancy import audit
 from afterwit.tenancy.callers import Caller, Role
 from afterwit.tenancy.inputs import Input
@@ -63,7 +61,6 @@ def switch(tx: Transaction, caller: Caller, connector_id: UUID, tool_id: UUID, c
     if tool is None:
         raise NotFound("No such tool.")
     audit.record(tx, caller, "tool.enabled" if tool.enabled else "tool.disabled", tool.id, name=tool.name)
-    mark_due(tx, Kind.REBUILD_GRAPH)
     return tool
 
 
