@@ -103,7 +103,7 @@ def test_erasing_removes_what_consent_allowed_and_only_that_members(afterwit, ad
     assert (of_teammate["member_id"], of_teammate["outcome"], kept(of_teammate)) == (teammate.id, "ok", {})
     assert set(kept(of_admin)) == {"learnable", "intent", "shape", "kept_values"}
     assert afterwit.tables_holding("erasable") == []
-    assert afterwit.sql("select from calls where identifiers is not null") == []
+    assert afterwit.sql("select id from calls where identifiers is not null") == []
 
 
 def test_switching_keep_values_off_erases_them_and_leaves_the_shapes(admin, shop):

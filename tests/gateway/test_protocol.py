@@ -1,6 +1,7 @@
 """The edges of MCP over HTTP."""
 
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -185,3 +186,14 @@ def test_to_another_workspaces_key_a_server_looks_like_a_missing_one(outsider, s
 
     assert {(reply.status_code, reply.text) for reply in replies} == {(404, missing.text)}
     assert mcp_upstream.calls == []
+
+
+def test_the_documented_python_client_connects(admin, monkeypatch, capsys):
+    page = (Path(__file__).parents[2] / "docs" / "clients.md").read_text()
+    monkeypatch.setenv("AFTERWIT_URL", admin.url)
+    monkeypatch.setenv("AFTERWIT_API_KEY", admin.key)
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+
+    exec(page.partition("```python")[2].partition("```")[0], {})
+
+    assert "search_tools" in capsys.readouterr().out

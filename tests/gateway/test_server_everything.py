@@ -1,0 +1,49 @@
+"""The official Python client calls the official reference server through the gateway."""
+
+import subprocess
+
+import pytest
+
+from tests.support.people import text_of
+from tests.support.upstreams import connect
+
+pytestmark = pytest.mark.slow
+
+# Left alone, the server listens on every interface.
+ON_LOOPBACK = """
+const { Server } = require("node:net");
+const listen = Server.prototype.listen;
+Server.prototype.listen = function () {
+  return listen.call(this, 0, "127.0.0.1", () => console.error(JSON.stringify(this.address().port)));
+};
+"""
+
+
+@pytest.fixture
+def everything(npm_package, admin, tmp_path):
+    node, program = npm_package("@modelcontextprotocol/server-everything", "2026.8.31")
+    preload = tmp_path / "on-loopback.cjs"
+    preload.write_text(ON_LOOPBACK)
+    command = [node, "--require", preload, program, "streamableHttp"]
+    with subprocess.Popen(command, env={}, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            port = next(line.strip() for line in server.stderr if line.strip().isdigit())
+            yield connect(admin, kind="mcp", url=f"http://127.0.0.1:{port}/mcp")
+        finally:
+            server.kill()
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+def test_its_tools_answer_through_the_gateway(admin, everything, mode):
+    async def use(client):
+        assert {"echo", "get-sum"} <= {tool.name for tool in (await client.list_tools()).tools}
+        assert "hello" in text_of(await client.call_tool("echo", {"message": "hello", "_intent": "say hello"}))
+        assert "5" in text_of(await client.call_tool("get-sum", {"a": 2, "b": 3}))
+        assert "image" in [block.type for block in (await client.call_tool("get-tiny-image")).content]
+        weather = await client.call_tool("get-structured-content", {"location": "Chicago"})
+        assert "temperature" in weather.structured_content
+        assert (await client.call_tool("get-sum", {"a": "two", "b": 3})).is_error
+
+    admin.mcp(everything.server_id, use, mode=mode)
+
+    assert [call["outcome"] for call in admin.items("/api/calls")] == ["failed", "ok", "ok", "ok", "ok"]
