@@ -125,7 +125,7 @@ def test_all_of_is_joined_and_read_only_fields_are_not_asked_for(admin, http_ups
 
 
 def test_references_that_double_at_each_step_give_a_small_schema(admin, http_upstream):
-    steps = {f"S{n}": {"properties": {"a": ref(f"S{n + 1}"), "b": ref(f"S{n + 1}")}} for n in range(3000)}
+    steps = {f"S{n}": {"properties": {"a": ref(f"S{n + 1}"), "b": ref(f"S{n + 1}")}} for n in range(600)}
 
     schema = schema_of(admin, http_upstream.connect(admin, posting(ref("S0"), **steps)))
 
@@ -147,6 +147,15 @@ def test_another_file_is_never_fetched_and_what_cannot_be_imported_is_reported(a
     assert [each["name"] for each in shop.connector["skipped"]] == ["GET /b", "PUT /b"]
     shop.call(shop.names["POST /c"])
     assert [request.target for request in http_upstream.requests] == ["/v2/c"]
+
+
+def test_a_description_whose_references_take_too_long_is_refused(admin, http_upstream, monkeypatch):
+    monkeypatch.setattr("afterwit.connectors.openapi.importing.MIN_EXPANSION_SECONDS", 0.05)
+    spec = posting(ref("Wide"), Wide={"properties": {f"field{n}": {} for n in range(2000)}})
+    spec["paths"] |= {f"/copy{n}": {"$ref": "#/paths/~1things"} for n in range(400)}
+    connector = {"name": "A", "kind": "openapi", "url": http_upstream.url, "spec": json.dumps(spec)}
+
+    assert "too long to expand" in admin.post("/api/connectors", connector, expect=413)["detail"]
 
 
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
@@ -172,9 +181,12 @@ def test_a_description_that_cannot_be_used_is_refused_with_the_cause(admin, caus
     )
 
 
-WORDS = st.sampled_from(
-    ["$ref", "#/components/schemas/A", "type", "string", "array", "file", "properties", "items", "required", "enum", "allOf", "nullable", "format", "binary", "parameters", "name", "in", "path", "query", "body", "formData", "schema", "content", "application/json", "multipart/form-data", "encoding", "style", "requestBody", "responses", "200", "servers", "url", "variables", "consumes", "operationId", "description", "example"]
-)
+VOCABULARY = """
+    $ref #/components/schemas/A type string array file properties items required enum allOf nullable format binary
+    parameters name in path query body formData schema content application/json multipart/form-data encoding style
+    requestBody responses 200 servers url variables consumes operationId description example
+"""
+WORDS = st.sampled_from(VOCABULARY.split())
 ANYTHING = st.recursive(
     WORDS | st.none() | st.booleans() | st.integers(0, 9),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=4),

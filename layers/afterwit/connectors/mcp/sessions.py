@@ -61,6 +61,8 @@ def refusal(answer: wire.Answer, action: str) -> OutboundFailed:
         return OutboundFailed(Failure.NO_CREDENTIAL, f"{message} Check the credential.")
     if 300 <= answer.status < 400:
         message += " Redirects are not followed, so give the final URL, and mind its last slash."
+    elif answer.result is not None:
+        message += " It speaks no version of the protocol that Afterwit does."
     elif answer.status in (404, 405):
         message += " The URL must be a Streamable HTTP endpoint, which often ends in /mcp."
     return OutboundFailed(Failure.UNREACHABLE, message)

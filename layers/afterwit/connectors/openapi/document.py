@@ -1,5 +1,6 @@
 """A parsed description, and the references inside it. One that leaves the document is never fetched."""
 
+import time
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
@@ -8,7 +9,6 @@ from afterwit.connectors.catalogue import Unimportable
 from afterwit.errors import TooLarge
 
 MAX_REFERENCE_CHAIN = 20
-MAX_EXPANDED_CHARACTERS = 150_000_000  # All the work that references may cause, as characters written out.
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,11 @@ class Route:
         return f"{self.method.upper()} {self.path}"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Document:
     root: dict[str, Any]
-    expanded: int = 0
+    ends_at: float
+    """On the clock of `time.thread_time`, which a busy machine does not hurry."""
 
     @property
     def is_swagger(self) -> bool:
@@ -36,7 +37,6 @@ class Document:
         """None if the reference is to another file, or to nothing."""
         if not isinstance(reference, str) or not reference.startswith("#/"):
             return None
-        self.spend(len(reference))
         node: Any = self.root
         for step in unquote(reference[2:]).split("/"):
             if isinstance(node, list) and step.isdecimal() and len(step) < 9 and int(step) < len(node):
@@ -47,6 +47,7 @@ class Document:
 
     def resolve(self, node: Any, what: str) -> dict[str, Any]:
         """The object that `node` is or refers to. Keys beside a reference win."""
+        self.check_time()
         for _ in range(MAX_REFERENCE_CHAIN):
             if not isinstance(node, dict):
                 raise Unimportable(f"{what} is not an object.")
@@ -55,14 +56,13 @@ class Document:
             target = self.look_up(node["$ref"])
             if not isinstance(target, dict):
                 raise Unimportable(f"{what} refers to another file, which is never fetched, or to nothing.")
-            self.spend(len(target) + len(node))
             node = target | {key: value for key, value in node.items() if key != "$ref"}
         raise Unimportable(f"{what} refers to itself.")
 
-    def spend(self, characters: int) -> None:
-        self.expanded += characters
-        if self.expanded > MAX_EXPANDED_CHARACTERS:
-            raise TooLarge(f"The description's references expand to over {MAX_EXPANDED_CHARACTERS:,} characters.")
+    def check_time(self) -> None:
+        """References let a small description ask for any amount of work."""
+        if time.thread_time() > self.ends_at:
+            raise TooLarge("The description's references take too long to expand. Import a part of it.")
 
 
 def as_mapping(value: Any) -> dict[str, Any]:

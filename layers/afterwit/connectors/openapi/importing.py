@@ -1,5 +1,6 @@
 """Makes a tool of each operation in an OpenAPI 2.0, 3.0 or 3.1 description."""
 
+import time
 from collections.abc import Iterator
 
 from afterwit.connectors.catalogue import Catalogue, ToolDefinition, Unimportable
@@ -13,6 +14,9 @@ from afterwit.connectors.openapi.responses import success_of
 from afterwit.connectors.openapi.servers import base_path_of, base_url_of
 from afterwit.errors import Invalid
 from afterwit.text.cleaning import clean_json
+
+MIN_EXPANSION_SECONDS = 8
+EXPANDED_CHARACTERS_A_SECOND = 1_000_000
 
 _READS = {"readOnlyHint": True, "destructiveHint": False, "idempotentHint": True}
 _OVERWRITES = {"readOnlyHint": False, "destructiveHint": True}
@@ -29,6 +33,7 @@ def import_description(text: str, supplied: set[tuple[str, str]]) -> Catalogue:
     document = _open(text)
     catalogue = Catalogue(base_url=base_url_of(document))
     for route in _operations(document, catalogue):
+        document.check_time()
         name = as_text(route.operation.get("operationId"))
         try:
             catalogue.add(
@@ -53,7 +58,7 @@ def _open(text: str) -> Document:
     version = root.get("openapi", root.get("swagger"))
     if not isinstance(version, str | int | float) or not str(version).startswith(("2", "3")):
         raise Invalid("This is not an OpenAPI description: it needs `openapi: 3.x` or `swagger: '2.0'` at its top.")
-    return Document(root)
+    return Document(root, time.thread_time() + max(MIN_EXPANSION_SECONDS, len(text) / EXPANDED_CHARACTERS_A_SECOND))
 
 
 def _operations(document: Document, catalogue: Catalogue) -> Iterator[Route]:
@@ -63,7 +68,6 @@ def _operations(document: Document, catalogue: Catalogue) -> Iterator[Route]:
         except Unimportable as error:
             catalogue.skip(path, str(error))
             continue
-        document.spend(len(item))
         for method, operation in item.items():
             if method.lower() in _HINTS and isinstance(operation, dict) and "$ref" not in operation:
                 yield Route(method.lower(), path, item, operation)

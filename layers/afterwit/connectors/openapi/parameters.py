@@ -29,7 +29,6 @@ def parameters_of(document: Document, route: Route, supplied: set[tuple[str, str
     for source in sources:
         parameter = document.resolve(source, "A parameter")
         location, name = parameter.get("in"), as_text(parameter.get("name"))
-        document.spend(len(parameter) + len(name) + len(as_text(parameter.get("description"))))
         if location not in locations or not name:
             raise Unimportable("A parameter has no name, or no location that its version of OpenAPI knows.")
         if location in ("header", "cookie") and not re.fullmatch(HEADER_NAME, name):

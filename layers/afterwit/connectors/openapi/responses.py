@@ -15,7 +15,6 @@ MAX_RESPONSE_SCHEMA_CHARACTERS = 15_000
 def success_of(document: Document, operation: dict[str, Any]) -> tuple[str | None, Schema | None]:
     """What to accept, and the schema of the first successful reply."""
     responses = as_mapping(operation.get("responses"))
-    document.spend(len(responses))
     with suppress(Unimportable):
         status = min((status for status in responses if status.startswith("2")), default="default")
         response = document.resolve(responses.get(status), "A response")
@@ -24,7 +23,6 @@ def success_of(document: Document, operation: dict[str, Any]) -> tuple[str | Non
             if document.is_swagger
             else as_mapping(response.get("content"))
         )
-        document.spend(sum(map(len, content)))
         for media_type, media in content.items():
             if kind_of(media_type) == "json" and media_type.isascii() and media_type.isprintable():
                 source = as_mapping(media).get("schema")

@@ -9,10 +9,12 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
+from afterwit.connectors.catalogue import Unimportable
 from afterwit.connectors.openapi.document import Document, as_list, as_mapping
 from afterwit.connectors.openapi.keywords import is_nullable, plain_keywords
 
 MAX_INLINE_DEPTH = 30
+MAX_OVERRUN = 4  # A schema that has been begun is finished, unless it takes this many times the room again.
 _NODE_CHARACTERS = 40
 
 _ONE_SCHEMA = ("items", "additionalProperties", "not", "contains", "propertyNames", "if", "then", "else")
@@ -39,6 +41,7 @@ def convert(document: Document, sources: list[Any], room: int, *, for_request: b
 class _Converter:
     def __init__(self, document: Document, room: int, for_request: bool, *, inline: bool) -> None:
         self._document, self._room, self._for_request, self._inline = document, room, for_request, inline
+        self._floor = -room * MAX_OVERRUN
         self._names: dict[str, str] = {}
         self._taken: set[str] = set()
         self._waiting: deque[str] = deque()
@@ -60,7 +63,7 @@ class _Converter:
             self._spend(_NODE_CHARACTERS, depth)
             return {"not": {}} if source is False else {}
         schema = plain_keywords(source)
-        self._spend(_NODE_CHARACTERS + len(source) + len(str(schema)), depth)
+        self._spend(_NODE_CHARACTERS + len(str(schema)), depth)
         schema |= dict(self._subschemas(source, trail, depth + 1))
         if "$ref" in source:
             schema["allOf"] = [self._referred(source["$ref"], trail, depth), *schema.get("allOf", [])]
@@ -97,10 +100,12 @@ class _Converter:
         return {"$ref": f"#/$defs/{self._names[reference]}"}
 
     def _spend(self, characters: int, depth: int) -> None:
-        self._document.spend(characters)
+        self._document.check_time()
         self._room -= characters
         if self._inline and (self._room < 0 or depth > MAX_INLINE_DEPTH):
             raise _TooLong
+        if self._room < self._floor:
+            raise Unimportable("Its schema is too large, even with each reference written only once.")
 
 
 def _merge_all_of(schema: Schema) -> Schema:

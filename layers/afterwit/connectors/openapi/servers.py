@@ -1,5 +1,6 @@
 """Where a description says that its operations are served."""
 
+import re
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -32,9 +33,9 @@ def base_path_of(route: Route, base_url: str | None) -> str | None:
 
 def _server(holder: dict[str, Any]) -> str | None:
     server = as_mapping(next(iter(as_list(holder.get("servers"))), None))
-    variables = as_mapping(server.get("variables"))
-    url = as_text(server.get("url"))[:MAX_URL_LENGTH]
-    return (
-        PLACEHOLDER.sub(lambda name: str(as_mapping(variables.get(name[1])).get("default", ""))[:MAX_URL_LENGTH], url)
-        or None
-    )
+
+    def default(placeholder: re.Match[str]) -> str:
+        value = as_mapping(as_mapping(server.get("variables")).get(placeholder[1])).get("default")
+        return str(value)[:MAX_URL_LENGTH] if isinstance(value, str | int) else placeholder[0]
+
+    return PLACEHOLDER.sub(default, as_text(server.get("url"))[:MAX_URL_LENGTH]) or None
