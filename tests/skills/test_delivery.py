@@ -5,6 +5,7 @@ from mcp.extensions.skills.client import SkillsClient
 
 from afterwit.skills.instructions import compose
 from afterwit.skills.serving import Outline
+from afterwit.text.skill_file import parse
 from tests.support.people import text_of
 
 
@@ -73,9 +74,14 @@ def test_the_official_client_loads_and_verifies_skills_through_the_extension(lib
 
     async def load(client):
         skills = SkillsClient(client)
-        return [await skills.load(entry) for entry in await skills.list()]
+        return [(await skills.read_file(entry)).text for entry in (await skills.list_skills()).skills]
 
-    assert len(teammate.mcp(library.server_id, load)) == 2
+    files = [parse(text) for text in teammate.mcp(library.server_id, load)]
+
+    assert {(file.title, file.license, file.procedure) for file in files} == {
+        ("顧客", "MIT", None),
+        ("顧客", None, "Step one."),
+    }
 
 
 def test_a_caller_gets_only_applied_skills_of_this_server_and_their_connectors(library, admin):

@@ -104,6 +104,15 @@ def test_a_found_skill_waits_with_its_source_until_it_is_edited_and_applied(libr
     assert "Quote the invoice number." in teammate.instructions(library.server_id)
 
 
+def test_a_found_skill_about_a_tool_belongs_to_that_tools_connector(library, teammate):
+    library.add_connector("elsewhere", "refund")
+    assert propose(teammate, library, tool="refund").is_error
+
+    proposal = library.get(propose(teammate, library, tool="create_order").structured_content)
+
+    assert (proposal["connector_id"], proposal["server_id"]) == (library.connector_id, None)
+
+
 def test_an_agent_cannot_bring_back_what_was_dismissed(library, teammate):
     library.decide(propose(teammate, library).structured_content, "dismiss")
 

@@ -1,9 +1,12 @@
 """The tools with which an agent lists, reads and proposes skills."""
 
 from typing import Any
+from uuid import UUID
 
 from pydantic import Field
 
+from afterwit.db.transaction import Transaction
+from afterwit.errors import Invalid, NotFound
 from afterwit.gateway.builtin import Arguments, Builtin, Context
 from afterwit.search import queries
 from afterwit.skills import finder, serving
@@ -31,7 +34,7 @@ class _Get(Arguments):
 
 
 class _Propose(Arguments, FoundSkill):
-    pass
+    tool: str | None = Field(default=None, description="A tool that it is about. It then goes wherever that tool does.")
 
 
 def _list(context: Context, arguments: _List) -> dict[str, Any]:
@@ -56,8 +59,19 @@ def _get(context: Context, arguments: _Get) -> dict[str, Any]:
 
 def _propose(context: Context, arguments: _Propose) -> dict[str, Any]:
     with context.transaction() as tx:
-        skill_id, status = finder.propose(tx, context.caller, arguments, server_id=context.server_id)
+        skill_id, status = finder.propose(tx, context.caller, arguments, **_owner(tx, context, arguments.tool))
     return {"id": str(skill_id), "status": status, "message": _OUTCOMES[status]}
+
+
+def _owner(tx: Transaction, context: Context, tool: str | None) -> dict[str, UUID]:
+    if not tool:
+        if context.server_id is None:
+            raise Invalid("On this endpoint, name in `tool` a tool that the skill is about.")
+        return {"server_id": context.server_id}
+    for tool_id, connector_id in tx.rows("select id, connector_id from tools where name = %s and enabled", [tool]):
+        if connector_id in context.connector_ids and context.caller.may_use(connector_id, tool_id):
+            return {"connector_id": connector_id}
+    raise NotFound("There is no such tool.")
 
 
 TOOLS = [

@@ -9,10 +9,9 @@ from uuid import UUID
 from pydantic import ValidationError
 
 from afterwit.skills import proposals
-from afterwit.skills.likeness import Gist
+from afterwit.skills.likeness import MIN_SHARED_TERMS, Gist
 from afterwit.skills.proposals import Proposal
 from afterwit.skills.skill import Skill, SkillText, Source
-from afterwit.text.terms import terms
 
 _SENTENCE_END = re.compile(r"(?<=[.!?。])(?<!\be\.g\.)(?<!\bi\.e\.) +(?![(\[])")
 
@@ -30,21 +29,34 @@ def propose(skills: Sequence[Skill], tool_names: Mapping[UUID, str]) -> list[Pro
             found.append(proposals.merge(originals, text, {"reason": "These are lessons on the same tool."}))
     for alike in _near_duplicates([skill for skill in skills if not skill.lessons]):
         for originals, text in _fitting(alike, _duplicates_text):
-            evidence = {"reason": "These say nearly the same.", "words_left_out": _words_left_out(originals, text)}
-            found.append(proposals.merge(originals, text, evidence))
+            found.append(proposals.merge(originals, text, {"reason": "These say nearly the same."}))
     return found
 
 
 def _near_duplicates(skills: Sequence[Skill]) -> list[list[Skill]]:
     # Each is compared with the fullest of a set, so that a chain of small differences cannot drift to another subject.
-    sets: list[tuple[Gist, list[Skill]]] = []
-    for skill in sorted(skills, key=lambda skill: -len(skill.instruction)):
-        gist = Gist.of(skill.instruction)
-        if alike := next((members for fullest, members in sets if gist.resembles(fullest)), None):
+    gists = {skill.id: _gists(skill.instruction) for skill in skills}
+    sets: list[list[Skill]] = []
+    for skill in sorted(skills, key=lambda skill: (-len(gists[skill.id][0].terms), len(skill.instruction))):
+        if alike := next((each for each in sets if _repeats(gists[skill.id], gists[each[0].id])), None):
             alike.append(skill)
         else:
-            sets.append((gist, [skill]))
-    return [members for _, members in sets]
+            sets.append([skill])
+    return sets
+
+
+def _gists(text: str) -> list[Gist]:
+    """Of the whole text, and then of each sentence."""
+    return list(dict.fromkeys(map(Gist.of, [text, *_SENTENCE_END.split(text)])))
+
+
+def _repeats(gists: list[Gist], fullest: list[Gist]) -> bool:
+    """Whether the sentences that two texts share make up most of the fuller one."""
+    needed = max(1, MIN_SHARED_TERMS * len(fullest[0].terms))
+    if len(gists[0].terms & fullest[0].terms) < needed:
+        return False
+    shared = (gist.terms & each.terms for gist in gists for each in fullest if each.covers(gist) or gist.covers(each))
+    return len(frozenset().union(*shared)) >= needed
 
 
 def _fitting(skills: Sequence[Skill], wording: _Wording) -> Iterator[tuple[Sequence[Skill], SkillText]]:
@@ -92,21 +104,10 @@ def _duplicates_text(skills: Sequence[Skill]) -> SkillText:
 def _union(texts: Iterable[str]) -> str:
     """The first text as it is, then each sentence of the others that says something new."""
     merged, *others = dict.fromkeys(texts)
-    said = [Gist.of(merged), *map(Gist.of, _SENTENCE_END.split(merged))]
+    said = _gists(merged)
     for sentence in (sentence for text in others for sentence in _SENTENCE_END.split(text)):
         gist = Gist.of(sentence)
-        if not any(gist.resembles(each) or _adds_nothing(gist, each) for each in said):
+        if not any(each.covers(gist) for each in said):
             merged += (" " if merged.endswith((".", "!", "?")) else "; ") + sentence
             said.append(gist)
     return merged
-
-
-def _adds_nothing(gist: Gist, said: Gist) -> bool:
-    return gist.terms <= said.terms and gist.particulars == said.particulars
-
-
-def _words_left_out(originals: Sequence[Skill], text: SkillText) -> list[str]:
-    """For the reviewer, who can then see at a glance whether anything that matters would be lost."""
-    kept = set(terms(f"{text.when_to_use} {text.instruction}", keep_stop_words=True))
-    words = (word for skill in originals for word in re.findall(r"\w+", f"{skill.when_to_use} {skill.instruction}"))
-    return [word for word in dict.fromkeys(words) if not set(terms(word)) <= kept and not word.isdigit()]
