@@ -21,7 +21,7 @@ from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 from afterwit.errors import TryLater
 
 SERVICE = "afterwit"
-_LIBRARIES = ("asyncio", "botocore", "httpcore2", "httpx2", "mcp", "openai", "psycopg", "urllib3")
+_LIBRARIES = ("asyncio", "botocore", "httpcore2", "httpx2", "mcp", "openai", "psycopg", "py.warnings", "urllib3")
 _MAX_CAUSES = 5
 
 
@@ -67,6 +67,7 @@ def _describe(error: BaseException) -> dict[str, Any]:
 logger = Logger(service=SERVICE, stream=sys.stderr, logger_formatter=_ValueFreeFormatter(utc=True, use_rfc3339=True))
 _counts: ContextVar[Counter[Metric]] = ContextVar("counts")
 
+logging.captureWarnings(True)  # pydantic's warnings quote values too.
 for _library in map(logging.getLogger, _LIBRARIES):
     _library.handlers, _library.propagate = [logger.registered_handler], False
     _library.setLevel(logging.WARNING)

@@ -1,5 +1,7 @@
 import json
 import logging
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -46,6 +48,20 @@ def test_a_librarys_message_is_withheld(logs):
 
     assert "mcp.server logged a message, which is withheld" in [line["message"] for line in logs()]
     assert MARKER not in json.dumps(logs())
+
+
+def test_lambdas_own_log_handler_and_pythons_warnings_show_no_message():
+    program = f"""
+import logging, warnings
+logging.basicConfig()  # As Lambda's runtime does, before it imports a handler.
+from afterwit_functions.observability import logger
+warnings.warn("{MARKER}")
+logger.error("Failed", exc_info=ValueError("{MARKER}"))
+"""
+    log = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stderr
+
+    assert [json.loads(line)["level"] for line in log.splitlines()] == ["WARNING", "ERROR"]
+    assert MARKER not in log
 
 
 def test_concurrent_requests_keep_their_own_ids(logs):

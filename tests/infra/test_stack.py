@@ -30,9 +30,12 @@ def test_cdk_nag_finds_nothing_and_each_exception_has_a_reason(assembly, stacks)
     assert all(len(rule["reason"].split()) >= 8 for rule in exceptions)
 
 
-def test_cfn_lint_finds_nothing(stacks, offline):
+@pytest.mark.parametrize(
+    "names", [["default", "production"], pytest.param(["services", "options"], marks=pytest.mark.slow)]
+)
+def test_cfn_lint_finds_nothing(stacks, offline, names):
     # W3005 is a DependsOn that CDK repeats.
-    command = [Path(sys.executable).with_name("cfn-lint"), "-i", "W3005", "--", *(s.path for s in stacks.values())]
+    command = [Path(sys.executable).with_name("cfn-lint"), "-i", "W3005", "--", *(stacks[n].path for n in names)]
     result = subprocess.run(command, capture_output=True, text=True, env=offline)
     assert (result.returncode, result.stdout) == (0, "")
 
