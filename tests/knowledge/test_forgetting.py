@@ -66,13 +66,16 @@ def test_a_purge_leaves_the_marker_in_no_table_posting_vector_or_entity(afterwit
     assert {"messages", "units", "entities", "document_proposals", "search_postings"} <= set(
         afterwit.tables_holding(MARKER.lower())
     )
-    assert afterwit.sql("select from search_vectors")
+    assert afterwit.sql("select 1 from search_vectors")
 
     response = teammate.request("DELETE", "/api/sessions/marked", {"hard": True, "purge_shared": True})
 
     assert response.json()["units"] == 2
     assert afterwit.tables_holding(MARKER.lower()) == []
-    assert afterwit.sql("select from search_vectors union all select from edges union all select from entities") == []
+    assert (
+        afterwit.sql("select 1 from search_vectors union all select 1 from edges union all select 1 from entities")
+        == []
+    )
 
 
 def test_a_purge_takes_the_topic_out_of_the_banner_that_named_it(afterwit, admin):

@@ -20,7 +20,7 @@ def test_pruning_is_a_dry_run_until_it_is_confirmed(afterwit, admin):
     assert len(admin.items(UNITS)) == 1
 
     assert "Deleted: 1." in admin.cli("consolidate", "--prune", "--yes").stdout
-    assert afterwit.sql("select from edges union all select from entities") == []
+    assert afterwit.sql("select 1 from edges union all select 1 from entities") == []
     assert (consolidate(admin)["units_created"], admin.items(UNITS)) == (0, [])
 
 

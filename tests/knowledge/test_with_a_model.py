@@ -138,4 +138,4 @@ def test_a_contradiction_is_kept_once_and_marked_in_recall(admin, distiller):
     assert consolidate(admin, prune=True, apply=True)["relations_added"] == 1
 
     (found,) = recalled(admin, "retention", type="unit")
-    assert found["contradicted_by"] == [unit_of(admin, "old")["id"]]
+    assert found["contradicts"] == [unit_of(admin, "old")["id"]]

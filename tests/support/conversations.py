@@ -14,7 +14,7 @@ NEW_QUEUE = [
 ]
 CRASH = [
     "The login page crashes on Safari with a blank screen.",
-    "The root cause is a lookbehind regex in validators.ts, which old Safari cannot parse. Splitting it cured the page.",
+    "The root cause is a lookbehind regex in validators.ts, which old Safari cannot parse. I split it in two.",
 ]
 BAKING = [
     "How do sourdough starters stay alive?",

@@ -13,6 +13,7 @@ MAX_SEGMENT_TURNS = 60
 _LONG_PAUSE = timedelta(hours=4)
 _SHARED_TO_STAY = 0.15
 _SHARED_TO_STAY_AFTER_A_SIGNAL = 0.4
+_SHARED_BY_CHANCE = 0.5
 _TERMS_OF_A_SUBJECT = 4
 
 _SIGNAL = re.compile(
@@ -62,7 +63,7 @@ def _changes_subject(segment: list[Turn], exchange: list[Turn]) -> bool:
     before, after = _subject(segment), _subject(exchange)
     if min(len(before), len(after)) < _TERMS_OF_A_SUBJECT:
         return False
-    shared = len(before & after) / min(len(before), len(after))
+    shared = max(0, len(before & after) - _SHARED_BY_CHANCE) / min(len(before), len(after))
     paused = last.at and first.at and first.at - last.at > _LONG_PAUSE
     if paused or _SIGNAL.search(first.text[:_OPENING_CHARACTERS]):
         return shared < _SHARED_TO_STAY_AFTER_A_SIGNAL

@@ -28,7 +28,6 @@ _CATEGORY_CUES = {
         "code/review": "code review|pull request|refactor",
     }.items()
 }
-_CUES_OF_A_CATEGORY = 2
 
 
 def segment(turns: Sequence[Turn]) -> list[Draft]:
@@ -61,9 +60,9 @@ def _category(turns: list[Turn]) -> str:
     decisions, fixes = sum(map(prose.is_decision, sentences)), sum(map(prose.is_fix, sentences))
     if decisions or fixes:
         return "decision/technical" if decisions >= fixes else "bug/fix"
-    text = " ".join(sentences)
+    text = " ".join(sentences_of([turn for turn in turns if turn.is_prompt]))  # an answer ranges wider than its task
     count, category = max((len(cues.findall(text)), category) for category, cues in _CATEGORY_CUES.items())
-    if count >= _CUES_OF_A_CATEGORY:
+    if count:
         return category
     if any(_WRITES.search(step.tool) for step in steps_of(turns)):
         return "code/implementation"

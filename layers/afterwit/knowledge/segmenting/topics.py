@@ -9,6 +9,7 @@ from afterwit.knowledge.segmenting.drafts import Turn, sentences_of, steps_of
 from afterwit.knowledge.segmenting.vocabulary import subject_terms
 
 _TOPIC_LENGTH = 90
+_LONGEST_SENTENCE = 500
 _TERMS_OF_A_TOPIC = 2
 _SENTENCES_TO_CONSIDER = 4
 _PREAMBLE = re.compile(
@@ -18,6 +19,7 @@ _PREAMBLE = re.compile(
     r"|i(?:'m| am) (?:looking|trying) to|(?:we|i)(?: have|'ve)? (?:decided|agreed) (?:to|that))[\s,:;.!]+)+",
     re.IGNORECASE,
 )
+_ASIDE = re.compile(r"`| \([^()]*\)")
 _REASON = re.compile(r",? (?:because|since|so that)\b.*")
 
 
@@ -26,12 +28,19 @@ def name_topic(turns: Sequence[Turn], entities: Sequence[Name]) -> str:
     decisions = [_REASON.sub("", sentence) for sentence in everything if prose.is_decision(sentence)]
     asked = sentences_of([turn for turn in turns if turn.is_prompt])
     for candidates in (decisions, asked, everything):
-        plain = (_PREAMBLE.sub("", sentence[:500].replace("`", "")) for sentence in candidates[:_SENTENCES_TO_CONSIDER])
+        plain = map(_plain, candidates[:_SENTENCES_TO_CONSIDER])
         topic = next((sentence for sentence in plain if len(subject_terms(sentence)) >= _TERMS_OF_A_TOPIC), None)
         if topic:
             return _capitalised(prose.shorten(topic.rstrip(".:!"), _TOPIC_LENGTH))
     labels = [mention.label for mention in entities] or everything[:1] or [step.tool for step in steps_of(turns)]
     return prose.shorten(", ".join(dict.fromkeys(labels)), _TOPIC_LENGTH) or "Code"
+
+
+def _plain(sentence: str) -> str:
+    """Without asides and politeness. A request that was put as a question is then no question."""
+    sentence = _ASIDE.sub("", sentence[:_LONGEST_SENTENCE])
+    plain = _PREAMBLE.sub("", sentence)
+    return plain.rstrip("?") if " you " in sentence.removesuffix(plain) else plain
 
 
 def _capitalised(topic: str) -> str:

@@ -1,6 +1,7 @@
 """Takes in documents from a shared folder. An editor's or admin's apply at once, and anyone else's wait for review."""
 
 from collections import Counter
+from uuid import UUID
 
 from pydantic import BaseModel, Field
 
@@ -50,13 +51,20 @@ def _take_in(tx: Transaction, caller: Caller, document: Document) -> str:
     present = [as_document(tx, unit) for unit in units.load(tx, [document.id])]
     if present and not _improves(document, present[0]):
         return "unchanged"
-    if proposals.seen(tx, document):
+    earlier = proposals.seen(tx, document)
+    if earlier and not (caller.has(Role.EDITOR) and _waits_for(tx, caller, earlier)):
         return "unchanged"
-    proposal_id = proposals.propose(tx, caller, "import", document)
+    proposal_id = earlier or proposals.propose(tx, caller, "import", document)
     if not caller.has(Role.EDITOR):
         return "pending"
     deciding.apply(tx, caller, proposal_id)
     return "updated" if present else "created"
+
+
+def _waits_for(tx: Transaction, caller: Caller, proposal_id: UUID) -> bool:
+    """A reviewer's own import is pending only if it was undone, and then it must stay so."""
+    sql = "select status = 'pending' and proposer_id is distinct from %s from document_proposals where id = %s"
+    return bool(tx.value(sql, [caller.member_id, proposal_id]))
 
 
 def _improves(incoming: Document, present: Document) -> bool:

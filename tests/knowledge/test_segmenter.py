@@ -1,0 +1,70 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from afterwit.graph.names import canonical_id
+from afterwit.knowledge.segmenting import boundaries, deterministic
+from afterwit.knowledge.segmenting.drafts import Step, Turn
+from tests.support.conversations import BAKING, CRASH, QUEUE
+
+
+def _turns(texts):
+    return [Turn(number, ("user", "assistant")[number % 2], text) for number, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize(
+    ("texts", "topic", "entities"),
+    [
+        (QUEUE, "Use SQS for invoice exports", {"SQS", "Kafka", "invoice exports", "exports_stack.py"}),
+        (CRASH, "The login page crashes on Safari with a blank screen", {"Safari", "validators.ts", "login page"}),
+        (
+            ["Hi! Could you please port `parse_header` from C++ to Rust?"],
+            "Port parse_header from C++ to Rust",
+            {"parse_header", "C++", "Rust"},
+        ),
+        (["顧客の住所を更新する", "顧客の住所を更新しました"], "顧客の住所を更新する", {"顧客", "住所"}),
+    ],
+)
+def test_topics_and_entities_come_from_the_conversations_own_words(texts, topic, entities):
+    (draft,) = deterministic.segment(_turns(texts))
+
+    assert draft.topic == topic
+    assert entities <= {name.label for name in draft.entities}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_promoted"),
+    [
+        ("We’ll use Postgres for the ledger.", True),
+        ("The ledger bug was caused by a stale cache.", True),
+        ("Have we decided on Postgres for the ledger?", False),
+        ("We haven't decided on Postgres for the ledger.", False),
+    ],
+)
+def test_only_what_is_settled_scores_highest(sentence, is_promoted):
+    (draft,) = deterministic.segment(_turns([sentence]))
+
+    assert (draft.relevance >= 8) is is_promoted
+
+
+def test_a_call_that_failed_and_then_worked_is_recorded():
+    steps = [Step("ship_order", {}, "country must have two letters"), Step("ship_order", {}, None)]
+
+    (draft,) = deterministic.segment([Turn(0, "assistant", "", steps=steps)])
+
+    assert "**Failed, then worked:** ship_order: country must have two letters" in draft.text
+
+
+def test_greetings_make_no_unit():
+    assert deterministic.segment(_turns(["Hello!", "Hi, how can I help?", "Thanks."])) == []
+
+
+@given(st.lists(st.sampled_from([*QUEUE, *CRASH, *BAKING, "", "x " * 2500, "```"]) | st.text(max_size=40), max_size=14))
+def test_every_turn_lands_in_one_segment_and_every_draft_can_be_stored(texts):
+    turns = _turns(texts)
+
+    assert [turn for segment in boundaries.cut(turns) for turn in segment] == turns
+    for draft in deterministic.segment(turns):
+        assert draft.topic.strip()
+        assert 0 <= draft.relevance <= 10
+        assert len({canonical_id(name.label) for name in draft.entities}) == len(draft.entities) <= 8
