@@ -18,9 +18,11 @@ MAX_PATHS = 100  # of one tool, the commonest
 MAX_FORMS = 8  # in a list of masks or patterns
 MAX_CHOICES = 12  # in a list of values or characters
 MAX_FORERUNNERS = 5  # tools that are tried as a prerequisite
+MIN_ALTERNATIVE = 3  # successes that only the second of two prerequisites came before
 NEARLY_ALL = 0.9
 MOST = 0.7
 
+_NUMBERS: set[Value] = {"integer", "number"}
 _WORD = "aaaa"
 _Offer = tuple[Kind, Demand, Iterable[Value], float]  # and its doubt
 
@@ -64,8 +66,10 @@ def _keys(contrast: Contrast) -> Iterator[_Offer]:
 def _types(contrast: Contrast) -> Iterator[_Offer]:
     if contrast.worked.keys() - {"null"}:
         failing = contrast.keeps_failing()
-        if accepted := _accepted(contrast):
-            yield Kind.TYPE, Demand.ONLY, {*accepted, "integer"} if "number" in accepted else accepted, 0
+        if accepted := set(_accepted(contrast)):
+            if accepted & _NUMBERS:  # whole or not, until one of them is seen to fail
+                accepted |= _NUMBERS - set(failing)
+            yield Kind.TYPE, Demand.ONLY, accepted, 0
         yield from ((Kind.TYPE, Demand.NEVER, [reading], 0) for reading in failing)
 
 
@@ -113,7 +117,9 @@ def _prerequisites(sample: Sample) -> Iterator[Candidate]:
     forerunners = sorted(others, key=lambda tool: (-contrast.worked[tool], tool))[:MAX_FORERUNNERS]
     for tools in (*combinations(forerunners, 1), *combinations(forerunners, 2)):
         candidate = contrast.weigh(Kind.PREREQUISITE, Rule(Demand.AFTER, tools), doubt=(len(tools) - 1) / 2)
-        if candidate.support >= MOST * len(sample.successes):
+        # A second tool must be a real alternative, not an excuse for a stray success.
+        is_excuse = len(tools) > 1 and candidate.support - contrast.worked[tools[0]] < MIN_ALTERNATIVE
+        if candidate.support >= MOST * len(sample.successes) and not is_excuse:
             yield candidate
 
 

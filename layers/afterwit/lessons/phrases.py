@@ -53,7 +53,7 @@ def of_character(character: Value) -> str:
 
 
 def like(mask: Value) -> str:
-    return "longer text" if mask == LONG else quoted(mask) if mask else "an empty string"
+    return "a long text" if mask == LONG else quoted(mask) if mask else "an empty string"
 
 
 def of_format(worked: str, failed: str, fixed_length: bool) -> str:

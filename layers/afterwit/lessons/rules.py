@@ -37,10 +37,13 @@ class Rule:
     view: View | None = None
     path: str = paths.ROOT
     when: Condition | None = None
+    text_only: bool = False  # a value that is no string breaks it too
 
     def broken_by(self, shape: Shape, earlier: Collection[str]) -> bool:
         if self.when and not self.when.holds(shape):
             return False
+        if self.text_only and any(kind != "string" for kind in read(View.TYPE, shape, self.path)):
+            return True
         return self.refuses(read(self.view, shape, self.path) if self.view else earlier)
 
     def refuses(self, readings: Collection[Value]) -> bool:

@@ -1,5 +1,6 @@
 """Words a rule as one sentence that an agent can act on. It is built from shapes alone, never from an error's text."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from afterwit.lessons.sampling import Sample
 from afterwit.lessons.values import Value
 from afterwit.lessons.views import ABSENT, View, read
 
+_WORDS = re.compile("[aA_ -]{5,}")
 _UNITS = {View.SIZE: "item", View.LENGTH: "character"}
 
 
@@ -53,9 +55,21 @@ def lesson_from(candidate: Candidate, sample: Sample) -> Lesson:
     fixes = [failure.fix for failure in candidate.caught if failure.fix and shows_how(failure.fix)]
     failures = [failure.call for failure in candidate.caught]
     facts = _Facts(rule, other_name(candidate, sample), failures, fixes or list(filter(shows_how, sample.successes)))
-    advice = _ADVICE[candidate.kind](facts)
+    kind = Kind.GUESSED if candidate.kind is Kind.FORMAT and _is_another_name(facts) else candidate.kind
+    advice = _ADVICE[kind](facts)
     sentence = f"{_condition(rule.when)}, {advice}." if rule.when else f"{advice[0].upper()}{advice[1:]}."
-    return Lesson(kind=candidate.kind, rule=rule, sentence=sentence, renamed=facts.renamed)
+    return Lesson(kind=kind, rule=rule, sentence=sentence, renamed=facts.renamed)
+
+
+def _is_another_name(facts: _Facts) -> bool:
+    """Words on both sides, and never as many letters: a wrong name was sent, not the right one wrongly written."""
+    failed, worked = (
+        {str(mask) for call in calls for mask in read(View.MASK, call.shape, facts.rule.path)}
+        for calls in (facts.failures, facts.successes)
+    )
+    if not all(_WORDS.fullmatch(mask) for mask in (*worked, str(facts.failed(View.MASK)))):
+        return False
+    return {mask.lower().count("a") for mask in failed}.isdisjoint(mask.lower().count("a") for mask in worked)
 
 
 def _condition(when: Condition) -> str:
@@ -101,13 +115,13 @@ def _guessed(facts: _Facts) -> str:
     if facts.rule.view is View.VALUE:
         return f"{advice}, and do not send {either(map(quoted, facts.rule.terms))}"
     worked, failed = like(facts.worked(View.MASK)), like(facts.failed(View.MASK))
-    return f"{advice}: values like {worked} have worked, and those like {failed} have failed {LEGEND}"
+    return f"{advice}: values like {worked} have worked, and those like {failed} have not {LEGEND}"
 
 
 def _one_of(facts: _Facts) -> str:
     choices = either(map(quoted, facts.rule.terms))
     if len(facts.rule.terms) == 1:
-        return f"take care to send a {facts.name} that the tool accepts: only {choices} has worked so far"
+        return f"send {facts.name} exactly as the tool knows it, such as {choices}: other values have failed"
     return f"send {facts.name} as one of {choices}, the only values that have worked"
 
 
@@ -119,7 +133,7 @@ def _bound(facts: _Facts) -> str:
 
 
 def _prerequisite(facts: _Facts) -> str:
-    return f"call {either(f'`{tool}`' for tool in facts.rule.terms)} first: without that, this tool fails"
+    return f"call {either(f'`{tool}`' for tool in facts.rule.terms)} first: without that, this tool has almost always failed"
 
 
 _ADVICE: dict[Kind, Callable[[_Facts], str]] = {
