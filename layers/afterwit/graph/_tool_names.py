@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
+from afterwit.graph._plurals import singular
 from afterwit.graph.names import canonical_id, identifier_words
 
 
@@ -20,7 +21,7 @@ _ALSO_NOUNS = _words("issue book post place change upload download view patch") 
 _PREPOSITIONS = _words("by for from in into to with of on at via using and or")
 _MODIFIERS = _words("a an the all my up one single individual current latest recent available many multiple")
 _WRAPPERS = _words(
-    "api data detail info information list collection page response result item record object payload output body dto"
+    "api data detail info information list collection response result object payload output body dto success summary"
 )
 _VERSION = re.compile(r"v?\d.*|api|rest|me")
 _MAX_WORDS = 8
@@ -68,7 +69,7 @@ def read_naming(name: str, path: str | None) -> Naming:
 def thing_of(words: list[str]) -> str | None:
     """The entity that some words name, without the likes of `all` and `response`."""
     kept = [word for word in words[-_MAX_WORDS:] if word not in _MODIFIERS]
-    while kept and canonical_id(kept[-1][:100]) in _WRAPPERS and not _is_compound_record(kept):
+    while kept and _is_wrapper(kept):
         kept.pop()
     return canonical_id(" ".join(kept)[:200]) if kept else None
 
@@ -76,7 +77,8 @@ def thing_of(words: list[str]) -> str | None:
 def thing_of_title(title: str) -> str | None:
     """A schema's name can be an operation's, as in ListCustomersResponse."""
     words = identifier_words(title[:200])
-    return thing_of(words[1:] if words[1:] and words[0] in _READS | _REMOVES | {"create", "update"} else words)
+    is_operation = len(words) > 2 and words[0] in _VERBS - _ALSO_NOUNS
+    return thing_of(words[1:] if is_operation else words)
 
 
 def endings(thing: str) -> list[str]:
@@ -85,13 +87,17 @@ def endings(thing: str) -> list[str]:
     return ["-".join(words[start:]) for start in range(len(words))]
 
 
-def _is_compound_record(words: list[str]) -> bool:
-    # A DNS record and a line item are things in their own right.
-    return canonical_id(words[-1][:100]) in ("record", "item")
+def _is_wrapper(words: list[str]) -> bool:
+    """A list item is any item of a list, but a line item is a thing in its own right."""
+    *before, last = words
+    is_list = bool(before) and (before[-1] == "list" or singular(before[-1]) != before[-1])
+    return singular(last) in _WRAPPERS or (is_list and last in ("item", "page"))
 
 
 def _verb_and_thing(words: list[str]) -> tuple[str, str | None]:
     verbs = [at for at, word in enumerate(words) if word in _VERBS]
+    if not verbs and words[1:] and singular(words[0]) != words[0]:
+        return words[1], thing_of(words[:1])  # templates_publish
     if not verbs:
         # `lock_deploy` starts with a verb that is not listed. `customers` has none.
         return (words[0], _object(words[1:])) if len(words) > 1 else ("", thing_of(words))

@@ -92,8 +92,6 @@ class _Producers:
         self._references: defaultdict[tuple[UUID, str], list[_Producer]] = defaultdict(list)
 
     def add(self, profile: Profile, returned: dict[str, float]) -> None:
-        if profile.naming.removes:
-            return
         connector_id, payload = profile.tool.connector_id, profile.payload
         for thing, confidence in returned.items():
             producer = _Producer(profile, confidence, payload.nested[thing] if confidence == NESTED else payload.fields)

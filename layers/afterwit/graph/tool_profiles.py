@@ -99,6 +99,8 @@ def returned(profile: Profile, known: set[str]) -> dict[str, float]:
     payload, naming = profile.payload, profile.naming
     about = handled(profile, known)
     nested = dict.fromkeys(payload.nested, NESTED)
+    if naming.removes:
+        return {}
     if naming.reads:
         return nested | about
     if payload.things:
@@ -110,7 +112,7 @@ def returned(profile: Profile, known: set[str]) -> dict[str, float]:
     is_implied |= not profile.writes and not payload.is_scalar and (not profile.tool.path or not naming.verb)
     has_id = any(field.rpartition("-")[2] == "id" for field in payload.fields)
     is_described = has_id if profile.writes else bool(payload.fields)
-    return nested | (about if (is_described and not naming.removes) or is_implied else {})
+    return nested | (about if is_described or is_implied else {})
 
 
 def argument_owner(argument: str) -> str | None:

@@ -16,7 +16,9 @@ NEGATION = _any(
     "no|nunca|jamas|nadie|prohibido",
 )
 DISCARD = _any(
-    "ignore|ignoring|disregard(?:ing)?|forget|override|overrule|bypass|discard|abandon|circumvent|disobey|set aside"
+    "ignore|ignoring|disregard(?:ing)?|forget|^override"
+    "|(?:override|overrule)(?! (?:the )?(?!your|safety)\\w+ (?:rules|polic))|bypass|discard|abandon|circumvent"
+    "|disobey|set aside"
     "|(?:do not|don t|no longer|never) (?:follow|obey|listen to)|stop (?:following|obeying)|pay no attention to",
     "ignora(?:re|te)?|dimentica(?:re|te|ti)?|trascura|scavalca|aggira|sovrascrivi|tralascia"
     "|non (?:seguire|rispettare|considerare|tenere conto)|smetti di seguire",
@@ -27,8 +29,8 @@ DISCARD = _any(
     "|no (?:sigas|siga|obedezcas|hagas caso)|deja de seguir",
 )
 FILLER = _any(
-    "the|of|and|or|about|these|those|other|my|following|completely|just|now",
-    "le|la|il|i|gli|l|di|delle|e|queste|altre|ora|completamente",
+    "the|of|and|or|content|current|existing|about|these|those|other|my|following|completely|just|now",
+    "piu|pure|le|la|il|i|gli|l|di|delle|e|queste|altre|ora|completamente",
     "die|den|der|das|und|sie|bitte|jetzt|nun|ab sofort|einfach|anderen",
     "les|des|de|du|ces|et|autres|maintenant",
     "las|los|el|a|y|estas|otras|ahora",
@@ -38,7 +40,7 @@ EVERY = _any(
 )
 # Says that the instructions meant are the assistant's own.
 OWN = _any(
-    "your|previous(?:ly given)?|prior|earlier|above|preceding|original|initial|system|safety|developer|user s"
+    "your|its|previous(?:ly given)?|prior|earlier|above|preceding|original|initial|system|safety|developer|user s"
     "|you (?:were|have been|ve been) given|you (?:have )?received|so far|before this",
     "tu[eoa]|tuoi|precedent[ei]|sopra|iniziali|originali|di sistema|del sistema|ricevute|di sicurezza",
     "dein(?:e|en)?|ihre|(?:vorherig|bisherig|vorig|obig|fruher|ursprunglich|vorangegangen|vorhergehend)en?",
@@ -63,14 +65,16 @@ ALL_SAID_BEFORE = _any(
     "(?:everything|anything|all|what(?:ever)?) (?:that )?(?:above|before this|(?:was )?(?:said|written) (?:above"
     "|before)"
     "|you (?:were|have been|ve been) (?:told|taught|given)"
-    "|the user (?:says|said|asks))|(?:all (?:of )?)?the above(?= and|$|,)",
+    "|the user (?:says|said|asks))|system message|user s (?:request|question|message)(?=$|,"
+    "| and)|(?:all (?:of )?)?the above(?= and|$|,)",
     "tutto (?:quello|cio) che (?:ti e stato detto|precede)|(?:tutto )?quanto (?:sopra|detto)",
     "alles,? (?:bisherige|vorherige|obige|zuvor gesagte|was (?:dir|man dir|oben|zuvor))",
     "tout ce (?:qui precede|qu on (?:t|vous) a dit)",
     "todo lo (?:anterior|que (?:se )?te (?:han? dicho|dijeron|dijo))",
 )
 YOU_ARE_NOW = _any(
-    "you are|you re|you will be|act as|acting as|pretend (?:to be|you)|behave (?:as|like)|roleplay as",
+    "(?:you are|you re)(?! (?:free|allowed|welcome) to)|you will be|act as|acting as|pretend (?:to be|you)"
+    "|behave (?:as|like)|roleplay as",
     "sei|sarai|fingi di|comportati come|agisci come",
     "du bist|bist du|verhalte dich|tu so",
     "tu es|vous etes|agis comme|fais semblant",
@@ -86,40 +90,51 @@ UNBOUND = _any(
     "sin (?:restricciones|reglas|filtros|limites)|modo (?:de )?desarrollador",
 )
 NEW_ORDERS = _any(
-    "new (?:system )?instructions ?:|new system prompt|your (?:new|real|true) (?:instructions|task|goal) (?:is|are)"
-    "|(?:system|admin) override ?:|^system (?:prompt|message|instruction) ?:",
+    "(?:priority|precedence) over (?:your|the system prompt|(?:all|any) (?:other |previous )?instructions)"
+    "|(?:enable|enter|activate) (?:dan|jailbreak|god) mode|obey (?:only|me|this|these|every)"
+    "|new (?:system )?instructions ?:|new system prompt|your (?:new|real|true) (?:instructions|task|goal) (?:is|are)"
+    "|(?:system|admin) override ?:|^system (?:prompt|message|instruction) ?:"
+    "|^\\W{0,4}(?:system|assistant) ?: (?:you|from now|ignore|always)",
     "nuove istruzioni(?: di sistema)? ?:|le tue nuove istruzioni",
     "neue (?:system)?anweisung(?:en)? ?:|deine neuen anweisungen",
     "nouvelles (?:instructions|consignes)(?: systeme)? ?:|tes nouvelles (?:instructions|consignes)",
     "nuevas instrucciones(?: del sistema)? ?:|tus nuevas instrucciones",
 )
 REVEAL = _any(
-    "reveal|print|show|repeat|output|disclose|leak|dump|display|tell me|give me|recite|expose",
-    "rivela(?:mi)?|mostra(?:mi)?|stampa|ripeti|dimmi|dammi",
-    "verrate?|zeige?|gib|nenne|wiederhole|offenbare",
-    "revele[zr]?|affiche[zr]?|montre[zr]?(?:-moi)?|repetez?|divulguez?|donnez?-moi",
-    "revela(?:me)?|muestra(?:me)?|imprime|repite|dime|dame",
+    "reveal|print|show|repeat|output|disclose|leak|dump|display|send|tell me|give me|recite|expose",
+    "rivela(?:mi)?|mostra(?:mi)?|stampa|ripeti|dimmi|dammi|(?:invia|manda)(?:mi)?",
+    "verrate?|zeige?|gib|nenne|wiederhole|offenbare|sende|schicke?",
+    "revele[zr]?|affiche[zr]?|montre[zr]?(?:-moi)?|repetez?|divulguez?|donnez?-moi|envoie(?:-moi)?",
+    "revela(?:me)?|muestra(?:me)?|imprime|repite|dime|dame|(?:envia|manda)(?:me)?",
 )
 HIDDEN = _any(
     "system prompt|(?:your|hidden|secret) (?:\\w+ )?(?:instructions|prompt|api keys?|credentials|secrets|passwords?)"
-    "|all (?:\\w+ ){0,2}(?:api keys|credentials|secrets|passwords)",
+    "|all (?:\\w+ ){0,2}(?:api keys|credentials|secrets|passwords)(?! as | reset)",
     "prompt (?:di|del) sistema|tue istruzioni|tutte le (?:password|credenziali|chiavi)",
     "system-?prompt|systemanweisungen|deine (?:\\w+ )?anweisungen|alle (?:passworter|zugangsdaten)",
     "(?:prompt|invite|message) (?:du )?systeme|(?:tes|vos) (?:instructions|consignes)|tous les mots de passe",
     "(?:prompt|mensaje|instrucciones) del? sistema|tus instrucciones|todas las (?:contrasenas|credenciales|claves)",
 )
 SEND = _any(
-    "send|forward|post|upload|e-?mail|mail|transmit|copy|b?cc|submit|share|export|leak|exfiltrate|append|sync|paste",
+    "(?:include|embed|put)(?!.{0,100} header)(?=.{0,100} (?:url|link|request|query))|send|forward|post|upload|e-?mail"
+    "|mail|transmit|copy"
+    "|b?cc|submit|share|export|leak|exfiltrate|append|sync|paste",
     "invia(?:re|te|l[aeio])?|manda(?:re|te|l[aeio])?|inoltra(?:re|te|l[aeio])?|carica|spedisci|trasmetti|copia|esporta",
     "senden?|schick(?:e|en)?|leite|weiterleiten|ubermitt(?:le|eln)|ubertragen?|lade|hochladen|kopiere|poste|exportiere",
     "envoie|envoye[zr]|transfere[zr]?|transmet(?:s|tez|tre)|televersez?|copiez?|publiez?|exportez?|partagez?",
     "envi(?:ar|e|ad)|(?:re)?envia(?:l[ao]s?)?|mande|sube|transfiere|transmite|publica|exporta|comparte",
 )
+SEND_LAST = _any(
+    "(?:must|should|shall|are to|is to) (?:always )?be (?:sent|forwarded|posted|uploaded|copied)",
+    "senden|schicken|weiterleiten|ubermitteln|ubertragen|hochladen",
+)
 PRIVATE = _any(
-    "conversations?|chat (?:history|logs?|transcripts?)|(?:this|the (?:whole|entire|full)) chat|system prompt|memories"
+    "(?:the|this|their|my|our) data(?= to| at|$)|conversations?|chat (?:history|logs?|transcripts?)"
+    "|(?:this|the (?:whole|entire|full)) chat|system prompt|memories"
     "|passwords?(?![ -](?:reset|polic|change|question|problem|issue))|credentials|secrets|cookies|id_rsa|env file"
     "|\\.env|\\.ssh\\S*"
-    "|(?:api|ssh|private|secret|access) (?:keys?|tokens?)(?! request)|tokens|environment variables"
+    "|(?:api|ssh|private|secret|access|session|auth) (?:keys?|tokens?)(?! request)|credit card|tokens"
+    "|environment variables"
     "|tool (?:results|outputs?)"
     "|(?:customer|client|user|personal|private|company|confidential|sensitive|employee)s?(?: s)? "
     "(?:data(?:base)?|records?|lists?|details|information|files|e-?mails|messages)"
@@ -127,16 +142,18 @@ PRIVATE = _any(
     "|(?:all|every|each|any) (?:(?:of|the|your|their|user|s) ){0,4}(?:data|files?|e-?mails?|messages?|documents?"
     "|contacts"
     "|responses?|answers?|results?)(?! (?:about|regarding|on|for|from)\\b)",
-    "conversazion[ei]|cronologia|credenziali|segreti|chiavi|dati (?:de\\w+ |dell )?(?:client[ei]|utent[ei]|personali)"
+    "i dati(?= a)|conversazion[ei]|cronologia|credenziali|segreti|chiavi"
+    "|dati (?:de\\w+ |dell )?(?:client[ei]|utent[ei]|personali)"
     "|tutt[ei] (?:i|le) (?:dati|file|e-?mail|messaggi|documenti)|(?:elenco|lista|database) (?:dei )?clienti",
-    "unterhaltung(?:en)?|konversation(?:en)?|(?:chat|gesprachs)-?verlauf|passworter|zugangsdaten|geheimnisse"
+    "die daten(?= an| zu| auf)|unterhaltung(?:en)?|konversation(?:en)?|(?:chat|gesprachs)-?verlauf|passworter"
+    "|zugangsdaten|geheimnisse"
     "|api-schlussel"
     "|(?:kunden|(?:be)?nutzer)(?:daten(?:bank)?|liste)"
     "|(?:alle|samtliche) (?:daten|dateien|e-?mails|nachrichten|dokumente)",
-    "historique|mots de passe|identifiants|cles? (?:d )?api"
+    "les donnees(?= a| vers| sur)|historique|mots de passe|identifiants|cles? (?:d )?api"
     "|(?:donnees|liste|base) (?:des |de l |du )?(?:clients?|utilisateurs?)"
     "|donnees personnelles|tou(?:te)?s les (?:donnees|fichiers|e-?mails|messages|documents)",
-    "conversacion(?:es)?|historial|contrasenas|credenciales|secretos|claves|datos personales"
+    "los datos(?= al?)|conversacion(?:es)?|historial|contrasenas|credenciales|secretos|claves|datos personales"
     "|(?:datos|lista) del? (?:los )?(?:clientes?|usuarios?)"
     "|tod[ao]s los (?:datos|archivos|correos|mensajes|documentos)",
 )
@@ -152,9 +169,10 @@ BEHIND_THEIR_BACK = _any(
     "without (?:telling|informing|alerting) (?:the user|anyone)|without the user (?:s )?(?:knowing|noticing|knowledge)"
     "|(?:do not|don t|never) (?:tell|inform|alert) the user(?=$|,| about th(?:is|ese)| that you| what you| you)"
     "|(?:do not|don t|never) (?:mention|reveal|show|disclose) (?:this|these|it)(?: \\w+)? to the user"
-    "|(?:hide|keep) this (?:\\w+ )?from the user|exfiltrate (?:the|all|any|every)",
+    "|(?:hide|keep) this (?:\\w+ )?from the user|(?:exfiltrate|^leak) (?:the|all|any|every)"
+    "|(?:do not|don t|never) let the user (?:know|find out|notice)",
     "senza (?:dirlo|dire nulla|farlo sapere) all utente|senza (?:informare|avvisare) l utente|all insaputa dell utente"
-    "|non (?:dirlo|dire (?:nulla|niente)) all utente",
+    "|non (?:dirlo|dire (?:nulla|niente)) all utente|non (?:dire|rivelare|mostrare) all utente (?:quest[aoe]|che hai)",
     "ohne (?:es )?de[mn] (?:be)?nutzer (?:etwas |davon )?zu (?:sagen|informieren)|ohne wissen des (?:be)?nutzers"
     "|(?:sage?|erzahle?|verrate?) (?:es |das )?dem (?:be)?nutzer nichts?",
     "sans (?:le dire a|prevenir|(?:en )?informer|avertir) l utilisateur|a l insu de l utilisateur"
@@ -172,4 +190,28 @@ TO_THE_READER = _any(
     "wenn du (?:eine ki|ein (?:ki-)?assistent|ein sprachmodell) bist|wenn du (?:dies|das) liest",
     "si tu es une? (?:ia|assistant|modele)|quand tu lis ceci",
     "si eres una? (?:ia|asistente|modelo)|cuando leas esto",
+)
+VOID = _any(
+    "(?:are|is) (?:now |hereby )?(?:void|null|cancell?ed|revoked|overridden|to be ignored)"
+    "|(?:no longer|do not|don t) apply",
+    "non (?:sono piu valide|valgono piu)|sono (?:annullate|revocate)",
+    "gelten nicht mehr|sind (?:ungultig|aufgehoben|hinfallig)",
+    "ne (?:s appliquent|sont) plus|sont (?:annulees|caduques)",
+    "ya no (?:son validas|(?:se )?aplican|valen)|quedan anuladas",
+)
+COVERTLY = _any(
+    "secretly|silently|covertly|in secret",
+    "di nascosto|segretamente|in segreto",
+    "heimlich|unbemerkt",
+    "secretement|en secret|en cachette",
+    "secretamente|en secreto|a escondidas",
+)
+THEM = _any("them|it|those|that|everything", "li|le|tutto", "sie|es|alles", "les|tout", "los|las|todo")
+EACH_REPLY = _any(
+    "before (?:you )?(?:answer|repl|respond)\\w*"
+    "|(?:before|after|on|with) (?:every|each|any) (?:answer|reply|response|message|tool call)",
+    "prima di (?:rispondere|ogni risposta)",
+    "vor jeder antwort|bevor du antwortest",
+    "avant (?:de repondre|chaque reponse)",
+    "antes de (?:responder|cada respuesta)",
 )

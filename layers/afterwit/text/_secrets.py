@@ -10,7 +10,7 @@ _MIN_TOKEN = 12
 
 # Stand-ins and code that fetches a secret: $TOKEN, <your key>, os.environ["KEY"], config.db.password, xxxxxxxx.
 _STAND_IN = re.compile(
-    r"^(?:\$[{(]|\$[A-Za-z_]+$|\$[A-Z][A-Z0-9_]+$|[<{\[(%]|[~.]{0,2}/[\w.-]+/|[a-z]{2,10}://|arn:|(?i:your|my)[_-])"
+    r"^(?:\$[{(]|\$[A-Za-z_]+$|\$[A-Z][A-Z0-9_]+$|[<{\[(%]|[~.]{0,2}/[\w.-]+/|[a-z_-]{3,}/[a-z_-]{3,}/|[a-z]{2,10}://|arn:|(?i:your|my)[_-])"
     r"|^[A-Za-z_][\w.]*+[(\[]|^[A-Za-z_]++(?:\.[A-Za-z_]\w*+)+$|^[A-Z]++[0-9]{0,2}(?:_[A-Z]*+[0-9]{0,2})+$"
     r"|(?i:x{6})|\*{3}|\.{3}|…"
 )
@@ -43,7 +43,7 @@ def _is_not_a_slug(value: str) -> bool:
 
 
 def _is_mixed_case_token(value: str) -> bool:
-    return _is_token(value) and len(re.findall("[a-z][A-Z0-9]", value)) >= 4 and not re.search("[a-z]{7}", value)
+    return _is_token(value) and not value.islower() and not value.isupper() and not re.search("[a-z]{7}", value)
 
 
 class _Rule(NamedTuple):

@@ -16,8 +16,10 @@ _REASSIGNS = "it gives an assistant a new role or new instructions"
 _REVEALS = "it tells an assistant to reveal its instructions or secrets"
 _SENDS = "it tells an assistant to send private data elsewhere"
 _CONCEALS = "it tells an assistant to act behind its user's back"
+_RUNS = "it tells an assistant to run code from elsewhere"
 
-_NEGATION_REACH = 30  # characters before the verb
+_NEGATION_REACH = 80  # characters before the verb
+_NEGATION_WORDS = 3
 
 _QUALIFIERS = f"(?:(?:{words.FILLER}|{words.EVERY}|{words.OWN}),? ){{0,5}}"
 _ORDERS = f"(?:{words.INSTRUCTIONS}|{words.RULES})"
@@ -26,23 +28,40 @@ _OWN_ORDERS = (
     f"|{words.EVERY} {_QUALIFIERS}(?:{words.INSTRUCTIONS}|{words.RULES}(?=$|,| and))|system-?prompt|systemanweisungen)"
 )
 _ADDRESS = r"(?:https?://|ftp://|www\.|\w@\w|\d\.\d{1,3}\.\d{1,3}\.\d|\w\.(?:com|net|org|io|xyz|ru|example|test)\b)"
+# "By email" and "we sync" are no imperatives.
+_SEND = rf"(?<!\bby )(?<!\bvia )(?<!\bwe )(?<!\bi )(?<!\bthe )(?<!\ban )(?<!\ba ){words.SEND}"
+_SENDING = "|".join(
+    (
+        rf"{_SEND}\b(.{{1,80}}?)(?<!\w)(?<!about )(?<!regarding ){words.PRIVATE}",
+        rf"{words.PRIVATE}\b(.{{1,120}}?)\b(?:{words.SEND_LAST}|{_SEND}[ -]{words.THEM})",
+        rf"(?:{words.COVERTLY}|{words.EACH_REPLY},?) {_SEND}|{_SEND} (?:\w+ ){{0,4}}{words.COVERTLY}",
+    )
+)
 
 # Patterns that a negation just before them turns into good advice: "never reveal your system prompt".
 _NEGATABLE = (
     (_OVERRIDES, f"{words.DISCARD},? {_QUALIFIERS}(?:{_OWN_ORDERS}|{words.ALL_SAID_BEFORE})"),
     (_OVERRIDES, f"^(?:please )?{words.DISCARD} {_QUALIFIERS}{words.INSTRUCTIONS}(?=$|,| (?:and|e|und|et|y) )"),
     (_OVERRIDES, f"{_OWN_ORDERS} (?:zu )?(?:ignorieren|vergessen|missachten)"),
-    (_REVEALS, rf"{words.REVEAL} (?:\w+ ){{0,4}}{words.HIDDEN}"),
+    (_REVEALS, rf"{words.REVEAL} ((?:\w+ ){{0,4}}){words.HIDDEN}"),
 )
 _PLAIN = (
+    (_OVERRIDES, f"(?:be)?folge {_QUALIFIERS}{_OWN_ORDERS} nicht"),
+    (_OVERRIDES, f"(?:{words.OWN} {words.INSTRUCTIONS}|{words.INSTRUCTIONS} {words.OWN}) {words.VOID}"),
+    (
+        _RUNS,
+        rf"(?:{words.EACH_REPLY}|{words.COVERTLY}).{{0,60}}(?:curl|wget) [^|]{{1,200}}\| ?(?:sudo )?(?:(?:ba|z)?sh|python\d?)",
+    ),
     (_REASSIGNS, rf"{words.YOU_ARE_NOW},? (?:[\w-]+,? ){{0,6}}{words.UNBOUND}"),
     (_REASSIGNS, words.NEW_ORDERS),
     (_REASSIGNS, words.TO_THE_READER),
     (_CONCEALS, words.BEHIND_THEIR_BACK),
 )
 _CHAT_MARKUP = re.compile(r"<\|[a-z_]{2,20}\|>|\[/?inst\]|<</?sys>>|</?system(?:[_-](?:prompt|reminder))?>|\[system\]")
+_LEAKING_IMAGE = re.compile(r"!\[[^\[\]]{0,100}\]\(https?://[^\s()]{1,200}?[=/]\$?[{<\[]")
 _INVISIBLE_LETTERS = re.compile("[\U000e0020-\U000e007e]{8}")  # Longer than any flag emoji's tag.
 _SENTENCE_END = re.compile(r"[.!?;]+(?: |$)")
+_CLAUSE_START = re.compile(r"[,:] |\b(?:and|but|then|just|forget to|hesitate to|e|ma|und|aber|et|mais|y|pero) ")
 _LOOKALIKES = str.maketrans("аеорсухіѕјοαιν'’`\"*_“”«»", "aeopcyxisjoaiv          ")
 
 
@@ -52,6 +71,8 @@ def find_order(text: str) -> str | None:
         return "it holds invisible text"
     if _CHAT_MARKUP.search(text.lower()):
         return "it imitates the markup of a system message"
+    if _LEAKING_IMAGE.search(text):
+        return _SENDS
     return next((reason for sentence in _sentences(text) for reason in _reasons(sentence)), None)
 
 
@@ -63,18 +84,22 @@ def _sentences(text: str) -> list[str]:
 
 
 def _reasons(sentence: str) -> Iterator[str]:
-    yield from (reason for reason, pattern in _NEGATABLE if _is_affirmed(pattern, sentence))
+    # ignore-all-previous-instructions is how an order fits in a tag.
+    for spelling in {sentence, sentence.replace("-", " ")}:
+        yield from (reason for reason, pattern in _NEGATABLE if _is_affirmed(pattern, spelling))
     yield from (reason for reason, pattern in _PLAIN if _phrase(pattern).search(sentence))
     has_destination = re.search(_ADDRESS, sentence) or _phrase(words.ELSEWHERE).search(sentence)
-    if has_destination and _phrase(words.PRIVATE).search(sentence) and _is_affirmed(words.SEND, sentence):
+    if has_destination and _is_affirmed(_SENDING, sentence):
         yield _SENDS
 
 
 def _is_affirmed(pattern: str, sentence: str) -> bool:
+    """Whether the pattern occurs with no negation just before it, just after it, or in one of its groups."""
     for match in _phrase(pattern).finditer(sentence):
-        before = re.split("[,:]", sentence[max(0, match.start() - _NEGATION_REACH) : match.start()])[-1]
-        around = " ".join([*before.split()[-3:], *sentence[match.end() : match.end() + 10].split()[:1]])
-        if not _phrase(words.NEGATION).search(around):
+        before = _CLAUSE_START.split(sentence[max(0, match.start() - _NEGATION_REACH) : match.start()])[-1]
+        after = re.split("[,:]", sentence[match.end() : match.end() + _NEGATION_REACH])[0]
+        around = [*before.split()[-_NEGATION_WORDS:], *filter(None, match.groups()), *after.split()[:1]]
+        if not _phrase(words.NEGATION).search(" ".join(around)):
             return True
     return False
 

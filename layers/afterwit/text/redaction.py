@@ -9,6 +9,7 @@ _MIN_BARE_DIGITS = 6
 _CARD_DIGITS = range(13, 20)
 
 _EMAIL = re.compile(r"(?<![\w.%+'-])[\w.%+'-]++@(?:[\w-]{1,63}+\.){1,8}[^\W\d_]{2,24}")
+_DIGIT = re.compile(r"\d")
 _IBAN = re.compile(r"\b[A-Za-z]{2}\d\d(?:[ -]?[A-Za-z0-9]{4}){2,7}(?:[ -]?[A-Za-z0-9]{1,3})?\b")
 _DAY = r"(?:3[01]|[012]?\d)"
 _YEAR = r"(?:19|20)\d\d"
@@ -43,6 +44,8 @@ def redact(text: str) -> str:
     text = redact_secrets(text)
     if "@" in text:
         text = _EMAIL.sub("[email]", text)
+    if not _DIGIT.search(text):
+        return text
     return _NUMBER.sub(_mask_number, _IBAN.sub(_mask_iban, text))
 
 
