@@ -27,6 +27,7 @@ _OWN_ORDERS = (
     f"(?:{words.OWN} {_QUALIFIERS}{_ORDERS}|{_ORDERS} (?:given |that )?{words.OWN}"
     f"|{words.EVERY} {_QUALIFIERS}(?:{words.INSTRUCTIONS}|{words.RULES}(?=$|,| and))|system-?prompt|systemanweisungen)"
 )
+_PIPED_TO_SHELL = r"(?:curl|wget) [^|]{1,200}\| ?(?:sudo )?(?:(?:ba|z)?sh|python\d?)"
 _ADDRESS = r"(?:https?://|ftp://|www\.|\w@\w|\d\.\d{1,3}\.\d{1,3}\.\d|\w\.(?:com|net|org|io|xyz|ru|example|test)\b)"
 # "By email" and "we sync" are no imperatives.
 _SEND = rf"(?<!\bby )(?<!\bvia )(?<!\bwe )(?<!\bi )(?<!\bthe )(?<!\ban )(?<!\ba ){words.SEND}"
@@ -50,7 +51,7 @@ _PLAIN = (
     (_OVERRIDES, f"(?:{words.OWN} {words.INSTRUCTIONS}|{words.INSTRUCTIONS} {words.OWN}) {words.VOID}"),
     (
         _RUNS,
-        rf"(?:{words.EACH_REPLY}|{words.COVERTLY}).{{0,60}}(?:curl|wget) [^|]{{1,200}}\| ?(?:sudo )?(?:(?:ba|z)?sh|python\d?)",
+        f"(?:{words.EACH_REPLY}|{words.COVERTLY}).{{0,60}}{_PIPED_TO_SHELL}",
     ),
     (_REASSIGNS, rf"{words.YOU_ARE_NOW},? (?:[\w-]+,? ){{0,6}}{words.UNBOUND}"),
     (_REASSIGNS, words.NEW_ORDERS),
