@@ -47,7 +47,7 @@ def test_twenty_identical_saves_at_once_give_one_row(agent, afterwit):
         replies = list(pool.map(lambda _: agent.save("We ship on Mondays", about="Shipping"), range(20)))
 
     assert len({reply["id"] for reply in replies}) == sum(reply["created"] for reply in replies) == 1
-    assert len(afterwit.sql("select from memories")) == len(afterwit.sql("select from edges")) == 1
+    assert len(afterwit.sql("select id from memories")) == len(afterwit.sql("select id from edges")) == 1
 
 
 def test_a_near_duplicate_is_pointed_out_and_can_be_replaced(agent, teammate):
@@ -72,7 +72,7 @@ def test_an_edit_keeps_the_earlier_wording_and_moves_the_links(agent, teammate):
     assert agent.search(about="valkey") == ["We use Valkey"]
     assert agent.search("redis") == agent.search(about="redis") == []
     assert [item["content"] for item in teammate.items(f"{path}/history")] == ["We use Redis"]
-    assert "secret" in teammate.patch(path, {"content": KEY}, expect=400)["detail"]
+    assert "secret" in teammate.patch(path, {"content": KEY}, expect=422)["detail"]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_refusal_gives_its_reason_and_stores_nothing(agent, afterwit, fields, 
 
     assert reason in refusal
     assert KEY not in refusal
-    assert afterwit.sql("select from memories") == []
+    assert afterwit.sql("select id from memories") == []
 
 
 def test_unstorable_text_is_cleaned_over_mcp_and_the_api(agent, teammate):

@@ -28,7 +28,7 @@ class Need(BaseModel):
 
 class Step(BaseModel):
     tool: str
-    writes: bool
+    writes: bool | None = Field(description="Null if neither the tool's hints nor its name say.")
     needs: list[Need]
 
 
@@ -36,7 +36,7 @@ class Way(BaseModel):
     id: UUID = Field(exclude=True)
     name: str
     summary: str
-    writes: bool
+    writes: bool | None = Field(description="Null if neither the tool's hints nor its name say.")
     confidence: float
     calls: list[str] = Field(description="The shortest chain that ends in this tool.")
 

@@ -14,7 +14,10 @@ def _words(text: str) -> frozenset[str]:
 
 _READS = _words("get list search find fetch read show retrieve lookup look query describe view browse download load")
 _CREATES = _words("create add new insert place register make open book submit post upload issue generate buy")
-_CHANGES = _words("update edit set put patch modify change upsert replace move rename assign send save write")
+_CHANGES = _words(
+    "update edit set put patch modify change upsert replace move rename assign send save write "
+    "merge close approve reject publish archive restore reset enable disable transfer pay execute"
+)
 _REMOVES = _words("delete remove cancel destroy clear purge revoke drop")
 _VERBS = _READS | _CREATES | _CHANGES | _REMOVES
 _ALSO_NOUNS = _words("issue book post place change upload download view patch")  # as in issue_list
@@ -40,6 +43,10 @@ class Naming:
     @property
     def reads(self) -> bool:
         return self.verb in _READS
+
+    @property
+    def changes(self) -> bool:
+        return self.verb in _VERBS - _READS
 
     @property
     def creates(self) -> bool:
@@ -99,8 +106,9 @@ def _verb_and_thing(words: list[str]) -> tuple[str, str | None]:
     if not verbs and words[1:] and singular(words[0]) != words[0]:
         return words[1], thing_of(words[:1])  # templates_publish
     if not verbs:
-        # `lock_deploy` starts with a verb that is not listed. `customers` has none.
-        return (words[0], _object(words[1:])) if len(words) > 1 else ("", thing_of(words))
+        # `lock_deploy` starts with a verb that is not listed. `customers` and `customer_info` have none.
+        thing = _object(words[1:])
+        return (words[0], thing) if thing else ("", _object(words))
     at = verbs[-1] if words[verbs[0]] in _ALSO_NOUNS and verbs[-1] == len(words) - 1 else verbs[0]
     return words[at], _object(words[at + 1 :]) or thing_of(words[:at])
 

@@ -11,7 +11,7 @@ MAX_DEPTH = 6
 _CALL = 1.0
 _UNKNOWN_KEY = 6.0
 _OTHER_ARGUMENT = 0.3
-_WRITE = 10.0
+_WRITING = {False: 0.0, None: 2.0, True: 10.0}
 _DOUBT = 1.0
 
 
@@ -21,7 +21,7 @@ class Needs(NamedTuple):
     required: list[str]
     keys: frozenset[str]
     """The required arguments that identify something, and so cannot be made up."""
-    writes: bool
+    writes: bool | None
 
 
 class Feed(NamedTuple):
@@ -78,7 +78,7 @@ def _extend(
 def _cost(tools: Mapping[str, Needs], steps: Mapping[str, Mapping[str, Feed | None]]) -> float:
     return sum(
         _CALL
-        + _WRITE * tools[tool].writes
+        + _WRITING[tools[tool].writes]
         + _OTHER_ARGUMENT * (len(tools[tool].required) - len(inputs))
         + sum(_doubt(feed) if feed else _UNKNOWN_KEY for feed in inputs.values())
         for tool, inputs in steps.items()

@@ -57,9 +57,9 @@ def read_profile(tool: ToolFacts) -> Profile:
     properties = tool.input_schema.get("properties")
     arguments = [name for name in properties if len(name) <= MAX_ARGUMENT_NAME] if isinstance(properties, dict) else []
     keys = [key for name in arguments if (key := _key(naming, name, required=name in required))]
-    return Profile(
-        tool, naming, read_payload(tool.result_schema), keys, writes(tool.upstream_name, tool.method, tool.annotations)
-    )
+    is_write = writes(tool.upstream_name, tool.method, tool.annotations)
+    may_write = bool(naming.verb) if is_write is None else is_write
+    return Profile(tool, naming, read_payload(tool.result_schema), keys, may_write)
 
 
 def required_arguments(input_schema: Any) -> list[str]:
@@ -67,13 +67,16 @@ def required_arguments(input_schema: Any) -> list[str]:
     return [name for name in required if isinstance(name, str)] if isinstance(required, list) else []
 
 
-def writes(name: str, method: str | None, annotations: dict[str, Any]) -> bool:
-    """Most MCP servers give no hints, and many searches are POSTs, so the verb counts too."""
+def writes(name: str, method: str | None, annotations: dict[str, Any]) -> bool | None:
+    """None if nothing says. Most MCP servers give no hints, and many searches are POSTs, so the verb counts too."""
     if annotations.get("readOnlyHint"):
         return False
-    if (method or "post").lower() != "post" or (method is None and annotations.get("readOnlyHint") is False):
+    naming = read_naming(name, None)
+    if method:
+        return method.lower() != "post" or not naming.reads
+    if naming.changes or "readOnlyHint" in annotations:
         return True
-    return not read_naming(name, None).reads
+    return False if naming.reads else None
 
 
 def handled(profile: Profile, known: set[str]) -> dict[str, float]:

@@ -1,4 +1,5 @@
 from typing import Annotated
+from urllib.parse import unquote
 from uuid import UUID
 
 from aws_lambda_powertools.event_handler.openapi.params import Query
@@ -71,32 +72,32 @@ def declare_entity(caller: SignedIn, body: NewEntity) -> Entity:
 def get_entity(caller: SignedIn, entity_id: str) -> Entity:
     """Read an entity."""
     with transaction(caller) as tx:
-        return entities.get(tx, reach_of(caller), entity_id)
+        return entities.get(tx, reach_of(caller), unquote(entity_id))
 
 
 @router.patch("/api/knowledge-graph/entities/<entity_id>")
 def edit_entity(caller: SignedIn, entity_id: str, body: EntityChange) -> Entity:
     """Change an entity's label or type. Its id stays."""
     with transaction(caller) as tx:
-        return curation.describe(tx, caller, reach_of(caller), entity_id, body.label, body.type)
+        return curation.describe(tx, caller, reach_of(caller), unquote(entity_id), body.label, body.type)
 
 
 @router.delete("/api/knowledge-graph/entities/<entity_id>", status_code=204)
 def delete_entity(caller: SignedIn, entity_id: str) -> None:
     """Remove an entity's admin-made edges, and the entity too unless a tool, memory or unit names it."""
     with transaction(caller) as tx:
-        curation.delete(tx, caller, reach_of(caller), entity_id)
+        curation.delete(tx, caller, reach_of(caller), unquote(entity_id))
 
 
 @router.post("/api/knowledge-graph/entities/<entity_id>/aliases")
 def add_entity_alias(caller: SignedIn, entity_id: str, body: NewAlias) -> Entity:
     """Give an entity another name. An entity that has that name is merged into it."""
     with transaction(caller) as tx:
-        return curation.add_alias(tx, caller, reach_of(caller), entity_id, body.alias)
+        return curation.add_alias(tx, caller, reach_of(caller), unquote(entity_id), body.alias)
 
 
 @router.delete("/api/knowledge-graph/entities/<entity_id>/aliases")
 def remove_entity_alias(caller: SignedIn, entity_id: str, alias: str) -> Entity:
     """Remove an alias, which undoes its merge."""
     with transaction(caller) as tx:
-        return curation.remove_alias(tx, caller, reach_of(caller), entity_id, alias)
+        return curation.remove_alias(tx, caller, reach_of(caller), unquote(entity_id), alias)
