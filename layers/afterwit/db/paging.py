@@ -3,7 +3,7 @@
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 from uuid import UUID
 
 from psycopg.rows import dict_row
@@ -41,12 +41,13 @@ def fetch_page(
     order = f"order by created_at {direction}, id {direction} limit {page.limit + 1:d}"
     with tx.connection.cursor(row_factory=dict_row) as cursor:
         rows = cursor.execute(f"select * from ({sql}) listed {where} {order}", params).fetchall()
-    next_cursor = _cursor(rows[page.limit - 1]) if len(rows) > page.limit else None
+    last = rows[page.limit - 1] if len(rows) > page.limit else None
+    next_cursor = cursor_after(last["created_at"], last["id"]) if last else None
     return Page(items=[row_type(**row) for row in rows[: page.limit]], next_cursor=next_cursor)
 
 
-def _cursor(row: dict[str, Any]) -> str:
-    return urlsafe_b64encode(f"{row['created_at'].isoformat()} {row['id']}".encode()).decode().rstrip("=")
+def cursor_after(created_at: datetime, row_id: UUID) -> str:
+    return urlsafe_b64encode(f"{created_at.isoformat()} {row_id}".encode()).decode().rstrip("=")
 
 
 def _position(cursor: str) -> tuple[datetime, UUID]:

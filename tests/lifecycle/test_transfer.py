@@ -1,0 +1,130 @@
+import json
+
+import pytest
+
+from afterwit.lifecycle.transfer import exporting
+from afterwit.lifecycle.transfer.parts import MEMBER_COLUMNS, PARTS
+from tests.support import rpc
+from tests.support.proposals import SESSION, make_document
+from tests.support.sessions import recall, upload
+from tests.support.skills import SKILLS
+
+SECRETS = {"api_keys", "member_credentials", "member_identities", "upstream_sessions", "webhooks", "workspaces"}
+DERIVED_OR_PASSING = {
+    *("call_sessions", "due_work", "guard_counts", "migrations", "model_tokens", "request_counts", "runs"),
+    *("schedule_ticks", "search_documents", "search_postings", "search_shelves", "search_vectors", "setbacks"),
+    *("skill_turns", "unannounced_items", "unit_retrievals", "unusable_requests"),
+}
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "workspace.jsonl"
+
+
+def rows_in(file, *skipped):
+    records = [json.loads(line) for line in file.read_text().splitlines()][1:-1]
+    return [record for record in records if record["table"] not in skipped]
+
+
+def test_every_table_is_exported_or_left_out_on_purpose(afterwit):
+    tables = {row["tablename"] for row in afterwit.sql("select tablename from pg_tables where schemaname = 'public'")}
+    exported = [part.table for part in PARTS]
+    member_columns = afterwit.sql(
+        """select attname from pg_constraint join pg_attribute on (attrelid, attnum) = (conrelid, conkey[2])
+           where confrelid = 'members'::regclass and conrelid::regclass::text = any(%s)""",
+        [exported],
+    )
+
+    assert tables - SECRETS - DERIVED_OR_PASSING == set(exported)
+    assert {row["attname"] for row in member_columns} == MEMBER_COLUMNS
+
+
+def test_a_workspace_moves_whole_to_another_installation(admin, busy, serve, file, monkeypatch):
+    sales = admin.post("/api/folders", {"name": "Sales", "roles": ["editor"]})
+    admin.post("/api/folders", {"name": "EMEA", "parent_id": sales["id"]})
+    old = admin.post("/api/memories", {"content": "I invoice in German.", "about": ["Invoices"]})
+    admin.post("/api/memories", {"content": "I invoice in Italian.", "replaces": old["id"]})
+    make_document(admin, admin, "shared", [*SESSION, "The warehouse is in Lyon."], scope="workspace")
+    admin.post("/api/review/decisions", {"decision": "apply", "ids": [each["id"] for each in busy.waiting.values()]})
+    admin.patch("/api/settings", {"call_retention_days": 45})
+    monkeypatch.setattr(exporting, "PAGE_ROWS", 3)
+    admin.cli("export", file)
+    there = serve().operator.create_workspace(admin_email="owner@example.org")
+
+    first, again = (json.loads(there.cli("import", file, "--json").stdout) for _ in range(2))
+
+    assert (first["left_out"], again) == ([], {"added": 0, "left_out": []})
+    there.cli("export", file.with_name("again.jsonl"))
+    with_new_ids = ("audit_log", "calls", "servers", "server_connectors", "skills")
+    assert rows_in(file.with_name("again.jsonl"), *with_new_ids) == rows_in(file, *with_new_ids)
+    assert there.items(SKILLS) != []
+    assert [each["title"] for each in there.items(SKILLS)] == [each["title"] for each in admin.items(SKILLS)]
+    assert len(there.items("/api/calls")) == 4
+    (server,) = there.items("/api/servers")
+    assert "two letters" in rpc.listed(there, server["id"])["ship"]["description"]
+    assert not rpc.call(there, server["id"], "ship", {"country": "IT"})["result"].get("isError")
+    assert "Lyon" in recall(there, "Lyon", type="message")[0]["text"]
+    assert [each["content"] for each in there.items("/api/memories/search", q="invoice")] == ["I invoice in Italian."]
+
+
+def test_an_export_holds_no_credential_and_nothing_personal_to_another_member(admin, busy, file):
+    member = busy.member
+    member.post("/api/memories", {"content": "My quokka is ill.", "about": ["Quokka"]})
+    upload(member, "private", "The wombat budget is secret.")
+    rpc.call(member, busy.shop.server_id, "ship", {"country": "FR", "_intent": "Send the numbat home"})
+    admin.post("/api/memories", {"content": "Only the admin likes echidnas."})
+
+    admin.cli("export", file)
+    member.cli("export", file.with_name("own.jsonl"), "--personal")
+
+    whole, own = file.read_text().lower(), file.with_name("own.jsonl").read_text().lower()
+    assert [word for word in ("quokka", "wombat", "numbat", "echidna") if word in whole] == ["echidna"]
+    assert [word for word in ("quokka", "wombat", "numbat", "echidna") if word in own] == ["quokka", "wombat", "numbat"]
+    assert [word for word in ("sealed", "upstream-secret", "awk_", "hash_key") if word in whole + own] == []
+    member.cli("export", file, expect=1)
+    member.cli("import", file, expect=1)
+
+
+def test_a_file_saved_on_windows_imports_and_a_damaged_one_changes_nothing(admin, outsider, file):
+    admin.post("/api/roles", {"name": "Finance"})
+    admin.cli("export", file)
+    lines = file.read_text().splitlines()
+
+    for damaged, says in [
+        (lines[:-1], "incomplete"),
+        ([*lines[:2], "{", *lines[2:]], ":3 is not"),
+        (lines[1:], "not written"),
+    ]:
+        file.write_text("\n".join(damaged))
+        assert says in outsider.cli("import", file, expect=1).stderr
+    assert outsider.items("/api/roles") == []
+
+    file.write_bytes(("\ufeff" + "\r\n\r\n".join(lines)).encode())
+    outsider.cli("import", file)
+    assert [role["name"] for role in outsider.items("/api/roles")] == ["Finance"]
+
+
+def test_what_clashes_is_left_out_and_reported(admin, outsider, file):
+    clashing = admin.post("/api/roles", {"name": "Finance"})
+    admin.post("/api/roles", {"name": "Sales"})
+    outsider.post("/api/roles", {"name": "Finance"})
+    admin.cli("export", file)
+
+    result = json.loads(outsider.cli("import", file, "--json").stdout)
+
+    assert (result["added"], [each["key"] for each in result["left_out"]]) == (1, [[clashing["id"]]])
+
+
+@pytest.mark.parametrize(
+    ("table", "row"),
+    [
+        ("api_keys", {"id": "0" * 32}),
+        ("roles", {"id": "0" * 32, "workspace_id": "0" * 32, "name": "Planted"}),
+        ("roles", {"id": "0" * 32}),
+        ("roles", {"id": "no id", "name": "Odd"}),
+        ("memories", {"id": "0" * 32, "owner_id": "admin@example.com", "content": "Planted"}),
+    ],
+)
+def test_a_row_that_no_export_has_is_refused(admin, table, row):
+    admin.post("/api/import", {"version": 1, "items": [{"table": table, "row": row}]}, expect=422)
