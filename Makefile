@@ -32,6 +32,9 @@ format: .venv/.dev
 	$(BIN)/ruff check --quiet --fix-only
 	$(BIN)/ruff format --quiet
 
+conformance: .venv/.dev  ## The official MCP conformance suite, which `test-slow` includes
+	$(BIN)/pytest -v -m slow tests/gateway/test_conformance.py
+
 pin: .venv/.uv  ## Pin pyproject.toml's dependencies; ARGS=--upgrade moves them all
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --group dev --group infra \
 		--no-header --no-annotate pyproject.toml --output-file requirements.txt $(ARGS)

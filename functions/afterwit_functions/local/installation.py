@@ -43,7 +43,7 @@ def running(settings: Settings, data_dir: Path, port: int = 0, *, scheduled: boo
         platform = LocalPlatform(settings, data_dir, address)
         settings = settings.model_copy(update={"public_url": settings.public_url or url})
         stack.callback(wiring.install(wiring.Services(settings, platform)).db.close)
-        for function in ("admin.app",):
+        for function in ("mcp", "admin.app"):
             import_module(f"afterwit_functions.{function}")  # So that the first request does not wait for it.
         stack.enter_context(http_server.serving(api_gateway.application, listener))
         if scheduled:
