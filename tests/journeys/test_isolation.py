@@ -9,7 +9,7 @@ from tests.support import rpc
 from tests.support.proposals import make_document
 from tests.support.skills import SKILLS
 
-OUR_WORDS = ("parcel", "depot", "warehouse", "weights", "service level", "@example.com", "two letters", "kept apart")
+OUR_WORDS = ("parcel", "depot", "warehouse", "weights", "service level", "@example.com", "not three", "kept apart")
 OPERATORS_ROUTES = ("/api/workspaces", "/api/installation")
 CHANGE_ON_EVERY_REQUEST = {"api_keys", "request_counts"}
 

@@ -19,6 +19,14 @@ from afterwit_functions.local import postgres_binaries
 OWNER = "afterwit"
 START_SECONDS = 120
 
+_SETTINGS = (
+    "max_connections=200",
+    "jit=off",
+    "autovacuum_naptime=5s",  # Until a new table is analysed, the planner may choose any index on workspace_id.
+    "log_min_messages=fatal",  # An error's text can quote a value.
+    "log_min_error_statement=panic",
+)
+
 # The subshell waits on a pipe from this process. However this process ends, the pipe closes and the cluster is stopped.
 _STOP_WITH_PARENT = 'exec 3<&0; (read -r _ <&3; kill -INT $$; rm -rf "$0") & exec "$@" 3<&- </dev/null'
 
@@ -44,8 +52,7 @@ class Cluster:
             self._initialise()
         self._own(self._sockets)
         server = [self._bin / "postgres", "-D", self._data_path, "-k", self._sockets, "-p", "5432", "-h", ""]
-        settings = ("max_connections=200", "jit=off", "log_min_messages=fatal", "log_min_error_statement=panic")
-        options = [f"--{setting}" for setting in (*settings, *self._options)]
+        options = [f"--{setting}" for setting in (*_SETTINGS, *self._options)]
         self._wait_for_earlier_server()
         with self._log.open("ab") as log:
             self._process = subprocess.Popen(
