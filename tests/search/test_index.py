@@ -98,6 +98,23 @@ def test_writers_and_deleters_at_once_lose_no_posting(afterwit, admin, large):
     assert len(_postings(afterwit)[0]) == 32
 
 
+def test_an_upload_of_too_many_different_words_is_refused_whole(admin, monkeypatch):
+    monkeypatch.setattr(index, "MAX_TERMS_AT_ONCE", 2)
+
+    upload(admin, "s", "one two", "three", expect=413)
+
+    assert admin.items("/api/sessions") == []
+
+
+def test_a_deleted_workspace_takes_its_index_and_no_other(afterwit, admin, outsider):
+    upload(admin, "s", "plugh walrus")
+    upload(outsider, "s", "walrus")
+
+    afterwit.sql("delete from workspaces where id = %s", [admin.workspace_id])
+
+    assert (afterwit.tables_holding("plugh"), recalled_ids(outsider, "walrus")) == ([], ["s-0"])
+
+
 def test_only_an_admin_inspects_or_refreshes_the_index(admin, editor):
     upload(editor, "s", "one", "two")
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, fields
 from uuid import UUID
 
 from afterwit.db.transaction import Transaction
+from afterwit.errors import TooLarge
 from afterwit.search import postings
 from afterwit.search.kinds import Kind
 from afterwit.text.terms import terms
@@ -13,6 +14,8 @@ from afterwit.text.terms import terms
 BLOCK_PASSAGES = 8192
 """An append rewrites a term's row in one block, and a search reads its row in every block."""
 REBUILD_BATCH = 100
+MAX_TERMS_AT_ONCE = 500_000
+"""Different ones, each a row to write within a request. Prose that fills a request has a fraction of this."""
 
 
 @dataclass
@@ -49,6 +52,8 @@ def add(tx: Transaction, kind: Kind, ids: Iterable[UUID]) -> None:
 def extend(tx: Transaction, kind: Kind, document_id: UUID, texts: Sequence[str]) -> None:
     """Index the passages that a document has just gained at its end."""
     added = [_terms_of(kind, text) for text in texts]
+    if len(set().union(*added)) > MAX_TERMS_AT_ONCE:
+        raise TooLarge(f"One upload can have at most {MAX_TERMS_AT_ONCE:,} different words. Send it in smaller pieces.")
     shelf = _lock_shelf(tx, kind)
     known = tx.maybe(
         _Document,

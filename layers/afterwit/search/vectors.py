@@ -47,7 +47,9 @@ def nearest(tx: Transaction, corpus: Corpus, meaning: Meaning | None) -> tuple[S
 
 def _candidates(tx: Transaction, corpus: Corpus) -> str:
     if corpus.passages <= MAX_EXACT_PASSAGES:
-        return f"select * {_ADMITTED} and id in ({corpus.filter.sql})"
+        # Driven from the filter, so that a small workspace never pays for a large one's vectors.
+        return f"""select found.* from ({corpus.filter.sql}) admitted,
+                   lateral (select * {_ADMITTED} and id = admitted.id offset 0) found"""
     tx.execute("select scan_vectors_until_filled()")
     return f"""select * {_ADMITTED}
                and exists (select from ({corpus.filter.sql}) admitted where admitted.id = search_vectors.id offset 0)

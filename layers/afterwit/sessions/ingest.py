@@ -45,8 +45,8 @@ def ingest(tx: Transaction, caller: Caller, upload: Upload) -> Ingested:
         [session.id, json.dumps(rows, ensure_ascii=False)],
     )
     session = _count_in(tx, session, new, rows)
-    index.extend(tx, Kind.SESSION, session.id, texts)
     schedule.mark_due(tx, kinds.Kind.DISTIL_SESSIONS)
+    index.extend(tx, Kind.SESSION, session.id, texts)
     return Ingested(session, len(new))
 
 

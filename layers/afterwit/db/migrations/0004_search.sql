@@ -72,15 +72,31 @@ create function scan_vectors_until_filled() returns void language sql as $$
     select set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hnsw.ef_search', '200', true)
 $$;
 
-create function without_documents(entries bytea, numbers bytea[]) returns bytea language plpgsql immutable as $$
+-- Takes some documents' entries out of one block. A plan made while the table was small must not scan all of it.
+create function strip_postings(workspace uuid, of_kind text, of_block integer, numbers bytea[]) returns void
+language plpgsql set enable_seqscan = off as $$
 declare
-    whole bytea := entries || ''::bytea;  -- fetched from TOAST once, not once for each entry
+    posting record;
 begin
-    return (
-        select coalesce(string_agg(substr(whole, start, 8), ''::bytea), ''::bytea)
-        from generate_series(1, length(whole), 8) start
-        where substr(whole, start, 4) not in (select unnest(numbers))
-    );
+    for posting in
+        select place, kept from (
+            -- The concatenation fetches a long row from TOAST once, not once for each entry.
+            select ctid as place, entries || ''::bytea as whole from search_postings
+            where workspace_id = workspace and kind = of_kind and block = of_block
+                and (cardinality(numbers) > 1 or position(numbers[1] in entries) > 0)
+            offset 0
+        ) candidate, lateral (
+            select string_agg(substr(whole, start, 8), ''::bytea) as kept from generate_series(1, length(whole), 8) start
+            where substr(whole, start, 4) not in (select unnest(numbers))
+        ) stripped
+        where kept is distinct from whole
+    loop
+        if posting.kept is null then
+            delete from search_postings where ctid = posting.place;
+        else
+            update search_postings set entries = posting.kept where ctid = posting.place;
+        end if;
+    end loop;
 end $$;
 
 -- Names the workspace itself, because a cascade may run it as the tables' owner, past row-level security.
@@ -98,23 +114,13 @@ begin
     loop
         update search_shelves set passages = passages - gone.passages, words = words - gone.words
         where workspace_id = workspace and kind = of_kind;
-        if not exists (
+        if exists (
             select from search_documents where workspace_id = workspace and kind = of_kind and block = gone.block
         ) then
+            perform strip_postings(workspace, of_kind, gone.block, gone.numbers);
+        else
             delete from search_postings where workspace_id = workspace and kind = of_kind and block = gone.block;
-            continue;
         end if;
-        with changed as materialized (
-            select ctid, without_documents(entries, gone.numbers) entries
-            from search_postings
-            where workspace_id = workspace and kind = of_kind and block = gone.block
-                and (cardinality(gone.numbers) > 1 or position(gone.numbers[1] in entries) > 0)
-        ), emptied as (
-            delete from search_postings where ctid = any(array(select ctid from changed where entries = ''))
-        )
-        update search_postings set entries = changed.entries from changed
-        where search_postings.ctid = changed.ctid
-            and length(changed.entries) between 1 and length(search_postings.entries) - 1;
     end loop;
 end $$;
 
