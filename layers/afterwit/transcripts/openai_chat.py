@@ -41,7 +41,7 @@ class OpenAIChat:
 
 
 def read_message(recorder: Recorder, message: Record, at: datetime | None = None) -> bool:
-    role = str(message.get("role")).lower()
+    role = str(message.get("role")).strip().lower()
     if role in ("tool", "function"):
         return recorder.settle(message.get("tool_call_id"), message.get("content"))
     if role not in ("user", "assistant"):
@@ -53,4 +53,4 @@ def read_message(recorder: Recorder, message: Record, at: datetime | None = None
 
 
 def _call(function: dict[str, Any], at: datetime | None) -> ToolCall:
-    return ToolCall(str(function["name"]), arguments_of(function.get("arguments")), at)
+    return ToolCall(function["name"].strip(), arguments_of(function.get("arguments")), at)

@@ -67,6 +67,6 @@ def _reporting(transcript: Transcript, line: int | None) -> Iterator[None]:
     try:
         yield
     except KeyError as error:
-        transcript.problems.append(Problem(transcript.path, line, f"a {transcript.format} record has no {error}"))
+        transcript.problems.append(Problem(transcript.path, line, f"a record has no {error}"))
     except (AttributeError, TypeError, ValueError):
-        transcript.problems.append(Problem(transcript.path, line, f"a {transcript.format} record is malformed"))
+        transcript.problems.append(Problem(transcript.path, line, f"a record does not fit the {transcript.format} format"))

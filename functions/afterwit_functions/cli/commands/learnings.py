@@ -19,7 +19,7 @@ _UNITS = "/api/knowledge/units"
 @click.option("--limit", type=click.IntRange(1), default=100, show_default=True)
 @json_option
 @click.pass_context
-def learnings(context: click.Context, limit: int, as_json: bool, **filters: Any) -> None:
+def learnings(context: click.Context, /, limit: int, as_json: bool, **filters: Any) -> None:
     """List the units of knowledge that you can see, newest first."""
     if context.invoked_subcommand:
         return

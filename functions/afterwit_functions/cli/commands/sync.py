@@ -26,7 +26,7 @@ def sync(directory: Path, as_json: bool) -> None:
     if not roots and not (directory / "knowledge").is_dir():
         raise NotFound(f"{directory} holds no .afterwit or .smriti folder. `afterwit share` writes one.")
     api = Api.from_environment()
-    counts = Counter(Imported().model_dump(), messages_added=0)
+    counts = Counter(Imported().model_dump() | {"messages_added": 0})
     problems: list[str] = []
     for shared in map(folder.read, roots or [directory]):
         _send_documents(api, shared, counts)

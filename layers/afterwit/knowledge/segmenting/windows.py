@@ -5,6 +5,7 @@ from uuid import UUID
 from afterwit.db.transaction import Transaction
 from afterwit.knowledge import prose
 from afterwit.knowledge.segmenting.drafts import Step, Turn
+from afterwit.knowledge.segmenting.excerpts import describe_steps
 from afterwit.sessions import messages, tool_calls
 from afterwit.sessions.messages import Message
 from afterwit.text.fencing import without_fenced
@@ -21,7 +22,7 @@ def read_window(tx: Transaction, session_id: UUID, start: int, most: int = MAX_W
     size = 0
     for message in messages.read(tx, session_id, start, most):
         turn = _turn(message)
-        size += len(turn.text)
+        size += len(turn.text) + sum(map(len, describe_steps(turn.steps)))
         if size > MAX_WINDOW_CHARACTERS and window:
             break
         window.append(turn)
