@@ -111,3 +111,33 @@ def test_a_built_in_tool_names_the_argument_that_is_wrong(admin):
 
     assert result.is_error
     assert "limit: Input should be greater than or equal to 1" in text_of(result)
+
+
+@both_eras
+def test_an_oddly_described_tool_does_not_cost_the_listing_its_others(admin, mcp_upstream, era):
+    odd = [
+        {"schema": {"type": "object", "properties": {"anything": True}}},
+        {"schema": {"type": "object", "properties": None, "required": None}},
+        {"schema": {"properties": ["a"], "required": True, "$schema": 7}},
+        {"schema": {"type": "object", "properties": {"a": "string"}, "required": [1]}},
+        {"annotations": {"title": 5, "readOnlyHint": "perhaps", "idempotentHint": []}, "title": 5},
+        {"outputSchema": {"type": "object", "properties": {"a": 1}, "required": "a"}},
+        {"description": "half \ud83d \x00", "schema": {"type": "object", "properties": {"\ud83d\x00": {}}}},
+    ]
+    for number, definition in enumerate(odd):
+        mcp_upstream.tool(f"odd_{number}", **definition)
+    shop = mcp_upstream.tool("plain").connect(admin)
+
+    assert set(shop.tool_ids) <= set(rpc.listed(admin, shop.server_id, era=era))
+    assert "plain" in shop.tool_ids
+
+
+def test_whatever_a_string_holds_as_json_its_call_is_logged(admin, mcp_upstream):
+    admin.patch("/api/settings", {"keep_values": True})
+    shop = mcp_upstream.tool("echo", lambda arguments: arguments["text"]).connect(admin)
+    texts = ["[NaN, 1e999]", '["\\u0000", "\\ud83d", {"id": "\\ud83d1"}]', "[" * 900 + "]" * 900, f"[{'9' * 4000}]"]
+
+    for text in texts:
+        assert rpc.call(admin, shop.server_id, "echo", {"text": text})["result"]["content"][0]["text"] == text
+
+    assert [call["learnable"] for call in admin.items("/api/calls")] == [True] * len(texts)

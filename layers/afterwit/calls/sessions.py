@@ -2,16 +2,11 @@
 
 from datetime import timedelta
 
-from afterwit.db.database import Statement
-
 MAX_PAUSE = timedelta(minutes=30)
 
 _GOES_ON = f"s.last_at >= now() - interval '{MAX_PAUSE.seconds} seconds'"
 
-SELECT_SUCCEEDED: Statement = (
-    f"select unnest(succeeded) as name from call_sessions s where member_id = (select current_member()) and {_GOES_ON}",
-    None,
-)
+SUCCEEDED = f"array(select unnest(succeeded) from call_sessions s where member_id = current_member() and {_GOES_ON})"
 """The tools that have succeeded in the signed-in member's present session."""
 
 EXTEND = f"""

@@ -1,10 +1,8 @@
 """The connectors' tools, as one caller sees them. Listing never asks an upstream."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
-from uuid import UUID
 
-from afterwit.db.database import Rows, Statement
 from afterwit.gateway import guidance, intent, results
 from afterwit.gateway.builtin import Context
 from afterwit.search.filters import Filter
@@ -14,16 +12,18 @@ MAX_PAGE_BYTES = 4_000_000
 
 Definition = dict[str, Any]
 
-_COLUMNS = "id, name, title, description, input_schema, output_schema, annotations, read_only"
+_USABLE = """enabled and removed_at is null and connector_id = any(%(connectors)s)
+    and (connector_id = any(%(whole)s) or id = any(%(single)s))"""
+_COLUMNS = (
+    f"name, title, description, input_schema, output_schema, annotations, read_only, {guidance.OF_TOOL} as lessons"
+)
 
 
 def usable(context: Context) -> Filter:
     """The live tools that the caller's roles allow, on the server if there is one."""
     caller = context.caller
     return Filter(
-        """select id from tools
-           where enabled and removed_at is null and connector_id = any(%(connectors)s)
-             and (connector_id = any(%(whole)s) or id = any(%(single)s))""",
+        f"select id from tools where {_USABLE}",
         {
             "connectors": context.connector_ids,
             "whole": [each for each in context.connector_ids if caller.may_use_connector(each)],
@@ -34,18 +34,18 @@ def usable(context: Context) -> Filter:
 
 def page(context: Context, after: str) -> tuple[list[Definition], str | None]:
     """The tools whose names come after `after`, and the name to go on from if they did not all fit."""
-    admitted = usable(context)
     # The running size keeps what is read close to what is sent. One row too many shows that there are more.
     sql = f"""
         select {_COLUMNS} from (
-            select *, sum(octet_length(concat(description, input_schema, output_schema))) over before as bytes
-            from tools where id in ({admitted.sql}) and name > %(after)s collate "C"
+            select *, id as tool_id,
+                   sum(octet_length(concat(description, input_schema, output_schema))) over before as bytes
+            from tools where {_USABLE} and name > %(after)s collate "C"
             window before as (order by name collate "C" rows between unbounded preceding and 2 preceding)
-        ) sized where coalesce(bytes, 0) <= {2 * MAX_PAGE_BYTES} order by name collate "C"
+        ) tool where coalesce(bytes, 0) <= {2 * MAX_PAGE_BYTES} order by name collate "C"
     """
     listed: list[Definition] = []
     room = MAX_PAGE_BYTES
-    for definition in _load(context, (sql, {**admitted.params, "after": after})):
+    for definition in _load(context, sql, after=after):
         room -= results.size(definition)
         if room < 0 and listed:
             return listed, listed[-1]["name"]
@@ -54,25 +54,18 @@ def page(context: Context, after: str) -> tuple[list[Definition], str | None]:
 
 
 def named(context: Context, name: str) -> Definition | None:
-    admitted = usable(context)
-    sql = f"select {_COLUMNS} from tools where name = %(name)s and id in ({admitted.sql})"
-    return next(iter(_load(context, (sql, {**admitted.params, "name": name}), name)), None)
+    sql = f"""select {_COLUMNS} from (select *, id as tool_id from tools) tool
+              where name = %(name)s and {_USABLE}"""
+    return next(_load(context, sql, name=name), None)
 
 
-def _load(context: Context, tools: Statement, name: str | None = None) -> list[Definition]:
-    rows, lesson_rows = context.batch(tools, guidance.select_applied(context.server_id, name))
-    lessons = _by_tool(lesson_rows)
-    return [_define(context, row, lessons[row["id"]]) for row in rows]
+def _load(context: Context, sql: str, **params: str) -> Iterator[Definition]:
+    (tools,) = context.batch((sql, {**usable(context).params, **params, "server_id": context.server_id}))
+    return (_define(context, tool) for tool in tools)
 
 
-def _by_tool(rows: Rows) -> dict[UUID, list[guidance.Applied]]:
-    lessons = defaultdict(list)
-    for row in rows:
-        lessons[row["tool_id"]].append(guidance.Applied(**row))
-    return lessons
-
-
-def _define(context: Context, tool: dict[str, Any], lessons: list[guidance.Applied]) -> Definition:
+def _define(context: Context, tool: dict[str, Any]) -> Definition:
+    lessons = guidance.parse(tool["lessons"])
     schema = guidance.in_schema(tool["input_schema"], lessons)
     optional = {"title": tool["title"], "outputSchema": tool["output_schema"]}
     return {

@@ -1,12 +1,11 @@
 """Applied lessons at the moment of use: in a tool's description, after a failure, and as guards."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Any
-from uuid import UUID
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
-from afterwit.db.database import Statement
 from afterwit.lessons.lesson import Lesson
 from afterwit.lessons.shapes import Shape
 
@@ -18,45 +17,51 @@ MAX_SENTENCES_IN_RESULT = 10
 
 _HEADING = "Learned from earlier calls:"
 _MORE = "- More are in this server's skills."
+_CACHED_TOOLS = 256
+
+# OFFSET holds the planner to one look-up a lesson, even in a new workspace of which it has no statistics.
+OF_TOOL = """(
+    select json_agg(json_build_object('key', l.key, 'lesson', l.lesson, 'sentence', l.sentence, 'guard', l.guard)
+                    order by l.guard desc, l.applied_at desc, l.key)::text
+    from skill_lessons l, lateral (select status, server_id, folder_id from skills where id = l.skill_id offset 0) s
+    where l.tool_id = tool.tool_id and s.status = 'applied' and (s.server_id is null or s.server_id = %(server_id)s)
+      and (s.folder_id is null or s.folder_id in (select visible_folders(array(
+          select role from members where id = current_member()
+          union all select role_id::text from member_roles where member_id = current_member()))))
+)"""
+"""What `parse` takes: the lessons on `tool.tool_id` that the signed-in member may see, guards and the newest first."""
 
 
-class Applied(BaseModel):
-    tool_id: UUID
+class Applied(BaseModel, frozen=True):
     key: str
     lesson: Lesson
     sentence: str
     guard: bool
 
 
-def select_applied(server_id: UUID | None, tool_name: str | None = None) -> Statement:
-    """The lessons of the applied skills that the signed-in member may see, guards and the newest first."""
-    of_tool = "l.tool_id = (select id from tools where name = %(tool)s)" if tool_name is not None else "true"
-    sql = f"""
-        select l.tool_id, l.key, l.lesson, l.sentence, l.guard
-        from skill_lessons l join skills s on s.id = l.skill_id
-        where {of_tool} and s.status = 'applied' and s.kind <> 'retirement'
-          and (s.server_id is null or s.server_id = %(server_id)s)
-          and (s.folder_id is null or s.folder_id in (select visible_folders(array(
-              select role from members where id = current_member()
-              union all select role_id::text from member_roles where member_id = current_member()))))
-        order by l.guard desc, l.applied_at desc, l.key"""
-    return sql, {"server_id": server_id, "tool": tool_name}
+_APPLIED = TypeAdapter(tuple[Applied, ...])
 
 
-def broken(lessons: list[Applied], shape: Shape, earlier: Collection[str]) -> list[Applied]:
+@lru_cache(_CACHED_TOOLS)
+def parse(selected: str | None) -> Sequence[Applied]:
+    """Cached by content, so no entry can be stale or another caller's."""
+    return _APPLIED.validate_json(selected) if selected else ()
+
+
+def broken(lessons: Sequence[Applied], shape: Shape, earlier: Collection[str]) -> list[Applied]:
     return [each for each in lessons if each.lesson.broken_by(shape, earlier)]
 
 
-def after_failure(lessons: list[Applied]) -> str:
+def after_failure(lessons: Sequence[Applied]) -> str:
     return "\n".join([f"{_HEADING} correct this and try again.", *_bullets(lessons)[:MAX_SENTENCES_IN_RESULT]])
 
 
-def in_place_of_call(lessons: list[Applied]) -> str:
+def in_place_of_call(lessons: Sequence[Applied]) -> str:
     opening = "This call was not sent, because calls like it fail. Correct this and try again."
     return "\n".join([opening, *_bullets(lessons)[:MAX_SENTENCES_IN_RESULT]])
 
 
-def in_description(description: str, lessons: list[Applied]) -> str:
+def in_description(description: str, lessons: Sequence[Applied]) -> str:
     """Lessons follow a description, or lead it if a client would cut them off. The description stays whole."""
     if not lessons:
         return description
@@ -71,7 +76,7 @@ def in_description(description: str, lessons: list[Applied]) -> str:
     return following if len(following) <= MAX_DESCRIPTION else f"{advice}\n\n{description}"
 
 
-def in_schema(schema: dict[str, Any], lessons: list[Applied]) -> dict[str, Any]:
+def in_schema(schema: dict[str, Any], lessons: Sequence[Applied]) -> dict[str, Any]:
     if not lessons or not isinstance(schema.get("properties"), dict):
         return schema
     properties = dict(schema["properties"])
@@ -82,5 +87,5 @@ def in_schema(schema: dict[str, Any], lessons: list[Applied]) -> dict[str, Any]:
     return schema | {"properties": properties}
 
 
-def _bullets(lessons: list[Applied]) -> list[str]:
+def _bullets(lessons: Sequence[Applied]) -> list[str]:
     return list(dict.fromkeys(f"- {each.sentence}" for each in lessons))

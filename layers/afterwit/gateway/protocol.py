@@ -1,21 +1,18 @@
 """The SDK's server for one request. Built afresh each time, it can hold nothing of another caller's."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
 import mcp_types as types
-from mcp.extensions.skills.types import EXTENSION_ID, GET_SKILL, LIST_SKILLS
 from mcp.server.caching import CACHEABLE_METHODS, CacheHint
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
-from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
 from afterwit.calls.recording import Outcome
 from afterwit.errors import NotFound
-from afterwit.gateway import proxy, results, shared, skill_delivery, tools
+from afterwit.gateway import proxy, results, shared, tools
 from afterwit.gateway.builtin import Context
 from afterwit.gateway.messages import Message
 
@@ -37,44 +34,33 @@ class Exchange:
     _result: results.Result | None = None
 
     def server(self) -> Server[Any]:
-        greets = self.message.method in ("initialize", "server/discover")
         server: Server[Any] = Server(
             "afterwit",
             title="Afterwit",
             version=_VERSION,
-            instructions=self._instructions() if greets else None,
             cache_hints=_NEVER_SHARED,
             get_tool_input_schema=self._input_schema,
         )
         server.middleware = [self._around]
-        server.extensions = {EXTENSION_ID: {}}
         server.add_request_handler("tools/list", types.PaginatedRequestParams, self._list_tools)
         server.add_request_handler("tools/call", types.CallToolRequestParams, self._call_tool)
-        for method, (params_type, answer) in skill_delivery.METHODS.items():
-            server.add_request_handler(method, params_type, self._handler(answer))
-        server.add_method(LIST_SKILLS, self._handler(skill_delivery.list_skills))
-        server.add_method(GET_SKILL, self._handler(skill_delivery.get_skill))
+        if self.message.method != "tools/call":
+            self._add_skills(server)
         return server
 
-    def _instructions(self) -> str:
-        return skill_delivery.instructions(self.context) if self.context.server_id else shared.INSTRUCTIONS
+    def _add_skills(self, server: Server[Any]) -> None:
+        from afterwit.gateway import skill_delivery  # A cold tool call does not wait for the library's imports.
+
+        skill_delivery.serve(server, self.context)
+        if self.message.method in ("initialize", "server/discover"):
+            on_server = self.context.server_id is not None
+            server.instructions = skill_delivery.instructions(self.context) if on_server else shared.INSTRUCTIONS
 
     def _input_schema(self, name: str) -> dict[str, Any] | None:
         return self.prepared.target.input_schema if self.prepared and self.context.server_id else None
 
-    def _handler(self, answer: Callable[[Context, Any], Any]) -> Callable[[_Request, Any], Awaitable[Any]]:
-        async def handle(request: _Request, params: Any) -> Any:
-            return answer(self.context, params)
-
-        return handle
-
     async def _list_tools(self, request: _Request, params: types.PaginatedRequestParams) -> HandlerResult:
-        listing = tools.listing(self.context, params.cursor)
-        if request.protocol_version not in MODERN_PROTOCOL_VERSIONS:
-            for tool in listing["tools"]:
-                if tool.get("outputSchema", {}).get("type") != "object":
-                    tool.pop("outputSchema", None)  # Earlier revisions allow no other type.
-        return _complete(listing)
+        return _complete(tools.listing(self.context, params.cursor))
 
     async def _call_tool(self, request: _Request, params: types.CallToolRequestParams) -> HandlerResult:
         reply, self.outcome = tools.call(self.context, self.prepared, params.name, self.message.arguments or {})

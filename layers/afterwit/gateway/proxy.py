@@ -1,6 +1,7 @@
 """One call of a connector's tool: guard, send, log, and only then reply."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -31,7 +32,7 @@ _NOT_LOGGED = (
 @dataclass(frozen=True)
 class Prepared:
     target: Target
-    lessons: list[guidance.Applied]
+    lessons: Sequence[guidance.Applied]
     earlier: list[str]
     """The tools that have succeeded in the caller's session."""
 
@@ -44,7 +45,7 @@ def call(context: Context, prepared: Prepared, sent: dict[str, Any]) -> tuple[Re
         shape = describe(arguments, target.input_schema, context.caller.settings.keep_values)
         broken = guidance.broken(prepared.lessons, shape, prepared.earlier)
 
-    blocked = _is_blocked(context, broken)
+    blocked = _is_blocked(context, target, broken)
     created_at, started = datetime.now(UTC), time.monotonic()
     if blocked:
         reply, outcome = Reply(results.error(guidance.in_place_of_call(broken)), ok=False), Outcome.BLOCKED
@@ -70,11 +71,11 @@ def call(context: Context, prepared: Prepared, sent: dict[str, Any]) -> tuple[Re
     return reply, outcome
 
 
-def _is_blocked(context: Context, broken: list[guidance.Applied]) -> bool:
+def _is_blocked(context: Context, target: Target, broken: list[guidance.Applied]) -> bool:
     guard = next((each for each in broken if each.guard), None)
     if guard is None:
         return False
-    (counts,) = context.batch(guards.count(guard.tool_id, guard.key))
+    (counts,) = context.batch(guards.count(target.tool_id, guard.key))
     return not any(row["let_through"] for row in counts)
 
 

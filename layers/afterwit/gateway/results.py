@@ -43,10 +43,13 @@ def well_formed(value: Result) -> Result:
 
 def for_client(result: Result, envelope: Result, version: str) -> Result:
     """The whole result, in the envelope of the client's protocol era, which need not be the upstream's."""
-    whole = envelope | {key: value for key, value in well_formed(result).items() if key not in ("resultType", "_meta")}
-    if isinstance(meta := result.get("_meta"), dict):
-        upstream_meta = well_formed({key: value for key, value in meta.items() if key != SERVER_INFO_META_KEY})
-        whole |= {"_meta": upstream_meta | envelope.get("_meta", {})} if upstream_meta else {}
+    result = well_formed(result)
+    result.pop("resultType", None)
+    meta = result.pop("_meta", None)
+    whole = envelope | result
+    if isinstance(meta, dict) and meta.keys() - {SERVER_INFO_META_KEY}:
+        meta.pop(SERVER_INFO_META_KEY, None)  # The client's server is the gateway.
+        whole["_meta"] = meta | envelope.get("_meta", {})
     if version not in MODERN_PROTOCOL_VERSIONS and not isinstance(whole.get("structuredContent", {}), dict):
         # Earlier revisions allow only an object there, and their clients refuse a result with anything else.
         structured = whole.pop("structuredContent")

@@ -5,9 +5,8 @@ from typing import Any
 from pydantic import Field
 
 from afterwit.errors import NotFound
-from afterwit.gateway import catalogue, own_tools, skill_delivery
+from afterwit.gateway import catalogue, own_tools
 from afterwit.gateway.builtin import Arguments, Builtin, Context
-from afterwit.search import finding, queries
 from afterwit.search.kinds import Kind
 
 RUN_READ, RUN_WRITE = "run_read_tool", "run_write_tool"
@@ -61,6 +60,8 @@ def _runner(name: str, description: str, *, read_only: bool) -> dict[str, Any]:
 
 
 def _search(context: Context, arguments: _Search) -> dict[str, Any]:
+    from afterwit.search import finding, queries  # Like the guide's import, kept off a cold tool call.
+
     query = queries.prepare(arguments.query, context.services.db, context.caller, context.services.embedder)
     with context.transaction() as tx:
         hits = finding.find(tx, Kind.TOOL, query, catalogue.usable(context), arguments.limit)
@@ -90,6 +91,8 @@ def _describe(context: Context, arguments: _Describe) -> dict[str, Any]:
 
 
 def _guide(context: Context, _: _Nothing) -> str:
+    from afterwit.gateway import skill_delivery
+
     usable = catalogue.usable(context)
     (connectors,) = context.batch(
         (

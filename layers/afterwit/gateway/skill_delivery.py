@@ -2,11 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 import mcp_types as types
 from mcp.extensions.skills import types as extension
+from mcp.server.lowlevel import Server
 
 from afterwit.errors import NotFound
 from afterwit.gateway import intent
@@ -43,12 +44,29 @@ def guide(context: Context, opening: str, budget: int) -> str:
     return composing.compose(opening, [Outline(**row) for row in skills], "auto", budget)
 
 
-def list_skills(context: Context, params: types.PaginatedRequestParams) -> extension.ListSkillsResult:
+def serve(server: Server[Any], context: Context) -> None:
+    def handler(answer: Callable[[Context, Any], Any]) -> Callable[[Any, Any], Awaitable[Any]]:
+        async def handle(request: Any, params: Any) -> Any:
+            return answer(context, params)
+
+        return handle
+
+    server.add_request_handler("prompts/list", types.PaginatedRequestParams, handler(_list_prompts))
+    server.add_request_handler("prompts/get", types.GetPromptRequestParams, handler(_get_prompt))
+    server.add_request_handler("resources/list", types.PaginatedRequestParams, handler(_list_resources))
+    server.add_request_handler("resources/templates/list", types.PaginatedRequestParams, handler(_list_templates))
+    server.add_request_handler("resources/read", types.ReadResourceRequestParams, handler(_read_resource))
+    server.add_method(extension.LIST_SKILLS, handler(_list_skills))
+    server.add_method(extension.GET_SKILL, handler(_get_skill))
+    server.extensions[extension.EXTENSION_ID] = {}
+
+
+def _list_skills(context: Context, params: types.PaginatedRequestParams) -> extension.ListSkillsResult:
     skills, next_cursor = _page(context, ServedSkill, params.cursor)
     return extension.ListSkillsResult(skills=[_entry(skill) for skill in skills], next_cursor=next_cursor)
 
 
-def get_skill(context: Context, params: extension.GetSkillRequestParams) -> extension.GetSkillResult:
+def _get_skill(context: Context, params: extension.GetSkillRequestParams) -> extension.GetSkillResult:
     """Only the manifest, so not yet a use."""
     for skill in _select(context, ServedSkill, "name = %(name)s", _name_in(params.uri)):
         return extension.GetSkillResult(skill=_entry(skill))
@@ -85,15 +103,6 @@ def _read_resource(context: Context, params: types.ReadResourceRequestParams) ->
     text = skill_file.render(serving.as_file(_use(context, _name_in(params.uri))))
     contents = types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=text)
     return types.ReadResourceResult(contents=[contents])
-
-
-METHODS: dict[str, tuple[type[types.RequestParams], Callable[[Context, Any], types.Result]]] = {
-    "prompts/list": (types.PaginatedRequestParams, _list_prompts),
-    "prompts/get": (types.GetPromptRequestParams, _get_prompt),
-    "resources/list": (types.PaginatedRequestParams, _list_resources),
-    "resources/templates/list": (types.PaginatedRequestParams, _list_templates),
-    "resources/read": (types.ReadResourceRequestParams, _read_resource),
-}
 
 
 def _select(context: Context, form: type[_Skill], condition: str, name: str) -> list[_Skill]:

@@ -1,7 +1,9 @@
 """Runs one HTTP exchange through the SDK's Streamable HTTP transport, which speaks both protocol eras."""
 
 import asyncio
+import threading
 from collections.abc import Mapping
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,8 +19,18 @@ class Response:
     body: bytes = b""
 
 
+class _Loop(threading.local):
+    """Each thread has its own event loop and serves one request at a time, so handlers may block."""
+
+    def __init__(self) -> None:
+        self.runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+
+
+_loop = _Loop()
+
+
 def post(server: Server[Any], headers: Mapping[str, str], body: bytes) -> Response:
-    """The event loop is this request's alone, so handlers may block and nothing outlives a frozen sandbox."""
+    """Every task ends with the exchange, so none is left in a frozen sandbox."""
     response = Response(0)
     unread = [{"type": "http.request", "body": body}]
     scope = {
@@ -51,5 +63,5 @@ def post(server: Server[Any], headers: Mapping[str, str], body: bytes) -> Respon
         async with manager.run():
             await manager.handle_request(scope, receive, send)
 
-    asyncio.run(exchange())
+    _loop.runner.run(exchange(), context=copy_context())
     return response
