@@ -17,7 +17,7 @@ def test_a_skill_is_written_merged_and_undone_from_the_command_line(library, adm
     admin.cli("skills", "edit", "codes", "--title", "Countries")
     assert "Codes" in admin.cli("skills", "history", "codes").output
     assert admin.cli("skills", "dismiss", "codes", "more-codes").output.count("is dismissed") == 2
-    assert "no skill called" in admin.cli("skills", "restore", "codes", "nothing", expect=1).output
+    assert "nothing" in admin.cli("skills", "restore", "codes", "nothing", expect=1).output
     assert "only the error miner ran" in admin.cli("skills", "generate").output
 
 

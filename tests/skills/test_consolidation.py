@@ -140,6 +140,13 @@ def test_a_merge_keeps_exactly_the_audience_of_its_originals(library):
     assert (set(merge["replaces"]), merge["folder_id"]) == (ids(inside), folder)
     library.edit(merge, folder_id=None, expect=409)
 
+    library.decide(merge, "apply")
+    library.edit(merge, folder_id=None)
+    library.decide(merge, "undo")
+    library.decide(merge, "apply", expect=409)
+    library.consolidate()
+    assert [each["folder_id"] for each in library.listed("pending")] == [folder]
+
 
 def test_rules_that_look_alike_but_differ_are_not_merged(library):
     for instruction in [

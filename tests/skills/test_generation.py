@@ -10,6 +10,13 @@ def correction(instruction="Report net revenue unless gross is asked for.", call
     return {"skills": [{"title": "Net", "when_to_use": "Reporting", "instruction": instruction, "calls": calls}]}
 
 
+def fix_an_error_twice(admin, mcp_upstream):
+    shop = mcp_upstream.tool("ship", lambda given: "ok" if given["to"] == "FR" else tool_error("NO")).connect(admin)
+    for country in ["FRA", "FR"] * 2:
+        rpc.call(admin, shop.server_id, "ship", {"to": country})
+    return shop
+
+
 @pytest.fixture
 def reports(afterwit, admin, teammate, mcp_upstream, scripted_model):
     afterwit.configure(model="scripted")
@@ -20,9 +27,7 @@ def reports(afterwit, admin, teammate, mcp_upstream, scripted_model):
 
 
 def test_with_no_model_generate_runs_the_miner_alone_and_says_so(library, admin, mcp_upstream):
-    shop = mcp_upstream.tool("ship", lambda given: "ok" if given["to"] == "FR" else tool_error("NO")).connect(admin)
-    for country in ["FRA", "FR"] * 2:
-        rpc.call(admin, shop.server_id, "ship", {"to": country})
+    fix_an_error_twice(admin, mcp_upstream)
 
     result = library.generate()
 
@@ -87,3 +92,27 @@ def test_what_is_erased_while_the_model_reads_it_gives_no_skill(afterwit, librar
 
     assert (len(scripted_model.requests), library.listed("pending")) == (1, [])
     assert afterwit.tables_holding("the user meant net") == []
+
+
+def test_erasing_intents_withdraws_what_waits_even_with_no_model(afterwit, library, teammate, reports, scripted_model):
+    scripted_model.say(correction())
+    afterwit.tick("consolidate")
+    assert len(library.listed("pending")) == 1
+    afterwit.configure(model=None)
+
+    teammate.patch("/api/me", {"opted_out": True, "erase": True})
+    library.generate()
+
+    assert library.listed("pending") == []
+
+
+def test_an_admins_wording_of_a_lesson_survives_mining_and_reaches_the_tool(library, admin, mcp_upstream):
+    shop = fix_an_error_twice(admin, mcp_upstream)
+    library.generate()
+    [skill] = library.listed("pending")
+    library.edit(skill, instruction="Use ISO alpha-2 codes.")
+    library.generate()
+
+    library.decide(skill, "apply")
+
+    assert "Use ISO alpha-2 codes." in rpc.listed(admin, shop.server_id)["ship"]["description"]

@@ -154,3 +154,11 @@ def test_search_follows_edits(library, admin):
 
     library.edit(skill, instruction="Write them in German.")
     assert admin.items(SKILLS, q="fatture") == []
+
+
+def test_a_page_of_long_skills_ends_early_and_the_rest_follows(library, admin, monkeypatch):
+    monkeypatch.setattr("afterwit.skills.library.MAX_PAGE_BYTES", 25_000)
+    skills = [library.add(procedure="x" * 10_000) for _ in range(3)]
+
+    assert len(admin.get(SKILLS)["items"]) == 2
+    assert admin.items(SKILLS) == skills[::-1]

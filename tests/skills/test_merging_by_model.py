@@ -110,6 +110,7 @@ def test_tokens_are_recorded_on_the_run_and_stop_at_the_daily_budget(afterwit, l
     library.consolidate()
     assert "budget" in library.consolidate()["failed"][0]["error"]
     assert len(scripted_model.requests) == 2
+    assert admin.get("/api/model")["tokens_today"] == INPUT_TOKENS + OUTPUT_TOKENS + 850
 
     afterwit.sql("update model_tokens set day = day - 1")
     assert library.consolidate()["failed"] == []

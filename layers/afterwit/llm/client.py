@@ -84,7 +84,7 @@ class Model:
     def _create(self, client: "OpenAI", request: dict[str, Any], max_tokens: int) -> bytes:
         from openai import BadRequestError
 
-        arguments = request | {self._limit_parameter: max_tokens}
+        arguments: dict[str, Any] = request | {self._limit_parameter: max_tokens}
         try:
             return client.chat.completions.with_raw_response.create(**arguments).content
         except BadRequestError as error:

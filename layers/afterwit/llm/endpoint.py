@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from afterwit.llm.failures import ModelUnavailable, UnusableReply
 from afterwit.text.cleaning import clean_json
 
-MAX_WAIT_SECONDS = 120.0
+MAX_WAIT_SECONDS = 300.0
 MIN_WAIT_SECONDS = 1.0
 MAX_REPLY_BYTES = 16 * 1024 * 1024
 _RETRY_PAUSE_SECONDS = 0.5

@@ -124,6 +124,9 @@ def _revise(tx: Transaction, caller: Caller, skill: Skill, changed: dict[str, An
         version=skill.version + 1,
         **revised.model_dump(include=set(Placement.model_fields)),
     )
+    if "instruction" in changed and len(skill.lessons) == 1:
+        # The sentence is what the tool's description and its errors show, so it follows the admin's wording.
+        tx.execute("update skill_lessons set sentence = %s where skill_id = %s", [revised.instruction, skill.id])
     mark_due(tx, Kind.MERGE_SKILLS)
     audit.record(tx, caller, "skill.edited", skill.id, fields=sorted(changed))
 

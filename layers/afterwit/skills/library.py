@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import accumulate
 from uuid import UUID
 
 from pydantic import BaseModel, Field
@@ -16,6 +17,9 @@ from afterwit.search.queries import Query
 from afterwit.skills.skill import Skill, SkillText, Source, Status
 from afterwit.tenancy import folders
 from afterwit.tenancy.callers import Caller, Role
+
+MAX_PAGE_BYTES = 1_500_000
+"""A page of long procedures ends early, so that it fits Lambda's 6 MB even when escaped."""
 
 SELECT_SKILLS = """
     select s.*, (
@@ -69,14 +73,23 @@ def browse(tx: Transaction, caller: Caller, selection: Selection, query: Query |
     """Newest first, or with a query one page of the best matches."""
     where, params = _selected(tx, caller, selection)
     if query is None:
-        return SkillPage(**dict(fetch_page(tx, Skill, f"{SELECT_SKILLS} where {where}", params, page)))
+        found = fetch_page(tx, Skill, f"{SELECT_SKILLS} where {where}", params, page)
+        if (fitting := _how_many_fit(found.items)) < len(found.items):
+            found = fetch_page(tx, Skill, f"{SELECT_SKILLS} where {where}", params, PageRequest(fitting, page.cursor))
+        return SkillPage(items=found.items, next_cursor=found.next_cursor)
     hits = find(tx, Kind.SKILL, query, Filter(f"select s.id from skills s where {where}", params), page.limit)
-    return SkillPage(items=get_many(tx, [hit.id for hit in hits]), notice=query.notice)
+    best = get_many(tx, [hit.id for hit in hits])
+    return SkillPage(items=best[: _how_many_fit(best)], notice=query.notice)
 
 
 def history(tx: Transaction, caller: Caller, skill_id: UUID, page: PageRequest) -> Page[SkillVersion]:
     skill = get(tx, caller, skill_id)
     return fetch_page(tx, SkillVersion, "select * from skill_versions where skill_id = %s", [skill.id], page)
+
+
+def _how_many_fit(skills: list[Skill]) -> int:
+    sizes = accumulate(len(skill.model_dump_json().encode()) for skill in skills)
+    return max(1, sum(size <= MAX_PAGE_BYTES for size in sizes))
 
 
 def _selected(tx: Transaction, caller: Caller, selection: Selection) -> tuple[str, dict[str, object]]:

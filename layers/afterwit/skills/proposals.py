@@ -74,7 +74,7 @@ def reconcile(tx: Transaction, source: Source, scope: str, proposals: Sequence[P
            where source = %s and proposal_scope = %s and status = 'pending' and proposal_key <> all(%s)""",
         [source, scope, list(wanted)],
     )
-    known = dict(
+    known: dict[str, UUID] = dict(
         tx.rows("select proposal_key, id from skills where source = %s and proposal_key = any(%s)", [source, [*wanted]])
     )
     existing = {skill.id: skill for skill in library.get_many(tx, list(known.values()))}
@@ -159,5 +159,9 @@ def _refresh(tx: Transaction, skill: Skill, proposal: Proposal, scope: str) -> b
         evidence=proposal.evidence,
         proposal_scope=scope,
     )
-    storing.set_lessons(tx, skill.id, proposal.lessons)
+    sentences = {each.key: each.sentence for each in skill.lessons if skill.version > 1}
+    lessons = [
+        each.model_copy(update={"sentence": sentences.get(each.key, each.sentence)}) for each in proposal.lessons
+    ]
+    storing.set_lessons(tx, skill.id, lessons)
     return True

@@ -1,5 +1,7 @@
 """How a merge or a retirement takes skills out of service, and puts them back. The library's lock must be held."""
 
+from uuid import UUID
+
 from afterwit.db.transaction import Transaction
 from afterwit.errors import Conflict
 from afterwit.skills import library, storing
@@ -17,6 +19,8 @@ def dismiss_originals(tx: Transaction, proposal: Skill) -> None:
     ):
         raise Conflict(f"A skill that this {proposal.kind} replaces has changed since it was proposed.")
     merged = proposal.kind is SkillKind.MERGE
+    if merged and any(_audience(original) != _audience(proposal) for original in originals):
+        raise Conflict("This merge no longer has the audience of what it replaces. Consolidate again.")
     tx.execute(
         """update skills set status = 'dismissed', replaced_by = %s, dismissed_reason = %s, updated_at = now()
            where id = any(%s)""",
@@ -34,3 +38,7 @@ def restore_originals(tx: Transaction, proposal: Skill) -> None:
            where replaced_by = %s""",
         [proposal.id],
     )
+
+
+def _audience(skill: Skill) -> tuple[UUID | None, ...]:
+    return skill.connector_id, skill.server_id, skill.folder_id

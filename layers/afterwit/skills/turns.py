@@ -64,7 +64,8 @@ def _queue(
     tx: Transaction, source: Source, turns: Sequence[Turn], *, only_changed: bool
 ) -> tuple[list[Turn], set[str]]:
     rows = tx.rows("select scope, fingerprint from skill_turns where source = %s order by taken_at", [source])
-    seen, places = dict(rows), {scope: place for place, (scope, _) in enumerate(rows)}
+    seen: dict[str, str | None] = dict(rows)
+    places = {scope: place for place, scope in enumerate(seen)}
     changed = {turn.scope for turn in turns if seen.get(turn.scope) != proposals.digest(turn.fingerprint)}
     waiting = [turn for turn in turns if turn.scope in changed or not only_changed]
     return sorted(waiting, key=lambda turn: places.get(turn.scope, -1)), changed

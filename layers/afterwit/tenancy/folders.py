@@ -41,10 +41,6 @@ def roles_of(caller: Caller) -> list[str]:
     return [caller.role.value, *map(str, caller.role_ids)]
 
 
-def visible_ids(tx: Transaction, caller: Caller) -> list[UUID]:
-    return tx.column("select visible_folders(%s)", [roles_of(caller)])
-
-
 def visible(tx: Transaction, caller: Caller) -> list[Folder]:
     return tx.all(Folder, _VISIBLE, [roles_of(caller)])
 

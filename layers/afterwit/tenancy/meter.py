@@ -8,6 +8,8 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
+from pydantic import BaseModel, Field
+
 from afterwit.db.database import Database
 from afterwit.db.transaction import Transaction
 from afterwit.llm.client import Model
@@ -15,7 +17,9 @@ from afterwit.llm.embedder import MAX_EMBEDDED_CHARACTERS, Embedder
 from afterwit.llm.failures import BudgetSpent, ModelUnavailable, UnusableReply
 from afterwit.llm.outgoing import estimate_tokens
 from afterwit.llm.replies import Reply
+from afterwit.settings import Settings
 from afterwit.tenancy import settings
+from afterwit.tenancy.callers import Caller, Role
 
 UNUSABLE_REQUESTS_KEPT = timedelta(days=30)
 
@@ -90,8 +94,26 @@ class Meter:
             )
 
 
-def tokens_today(tx: Transaction) -> int:
-    """Tokens spent since midnight, UTC."""
+class ModelUse(BaseModel):
+    model: str | None = Field(description="Null if the operator has configured none.")
+    embedding_model: str | None
+    model_allowed: bool
+    daily_token_budget: int
+    tokens_today: int = Field(description="Since midnight, UTC.")
+
+
+def report(tx: Transaction, caller: Caller, operator: Settings) -> ModelUse:
+    caller.require(Role.ADMIN)
+    return ModelUse(
+        model=operator.model,
+        embedding_model=operator.embedding_model,
+        model_allowed=caller.settings.model_allowed,
+        daily_token_budget=caller.settings.daily_token_budget,
+        tokens_today=_tokens_today(tx),
+    )
+
+
+def _tokens_today(tx: Transaction) -> int:
     return sum(tx.column("select tokens from model_tokens where day = (now() at time zone 'utc')::date"))
 
 
@@ -99,7 +121,7 @@ def _admit(tx: Transaction, tokens: int) -> None:
     chosen = settings.load(tx)
     if not chosen.model_allowed:
         raise ModelUnavailable("This workspace does not allow the model.")
-    if tokens_today(tx) + tokens > chosen.daily_token_budget:
+    if _tokens_today(tx) + tokens > chosen.daily_token_budget:
         raise BudgetSpent(f"Today's budget of {chosen.daily_token_budget:,} model tokens is spent.")
 
 

@@ -3,7 +3,6 @@ from typing import Any
 import click
 
 from afterwit_functions.cli.api import Api
-from afterwit_functions.cli.naming import id_of
 from afterwit_functions.cli.output import json_option, print_json, print_table, say
 
 _FOLDERS = "/api/folders"
@@ -69,7 +68,7 @@ def delete(path: str, move_to: str | None, as_json: bool) -> None:
 
 
 def _id(api: Api, path: str) -> str:
-    return id_of(api, _FOLDERS, path.strip("/"), "folder", "path")
+    return str(api.find(_FOLDERS, path.strip("/"), "path")["id"])
 
 
 def _place(api: Api, path: str) -> dict[str, str | None]:

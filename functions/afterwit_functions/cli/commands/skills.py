@@ -6,7 +6,6 @@ import click
 
 from afterwit_functions.cli import skill_files
 from afterwit_functions.cli.api import Api
-from afterwit_functions.cli.naming import id_of
 from afterwit_functions.cli.output import json_option, print_json, print_table, printable, say
 from afterwit_functions.cli.skill_files import SKILLS
 from afterwit_functions.cli.skill_views import print_skill, print_tally
@@ -163,17 +162,17 @@ def _run(route: str, as_json: bool, tallies: Callable[[dict[str, Any]], dict[str
 
 
 def _path(api: Api, skill: str) -> str:
-    return f"{SKILLS}/{id_of(api, SKILLS, skill, 'skill')}"
+    return f"{SKILLS}/{api.find(SKILLS, skill)['id']}"
 
 
 def _fields(api: Api, options: dict[str, str | None]) -> dict[str, Any]:
     """The options that were given, with ids in place of names."""
     fields: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     for what in fields.keys() & {"connector", "server"}:
-        fields[f"{what}_id"] = id_of(api, f"/api/{what}s", fields.pop(what), what)
+        fields[f"{what}_id"] = api.find(f"/api/{what}s", fields.pop(what))["id"]
     if "folder" in fields:
         path = fields.pop("folder").strip("/")
-        fields["folder_id"] = id_of(api, "/api/folders", path, "folder", "path") if path else None
+        fields["folder_id"] = api.find("/api/folders", path, "path")["id"] if path else None
     return fields
 
 

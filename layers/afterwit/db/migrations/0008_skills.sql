@@ -44,11 +44,11 @@ create table skills (
     foreign key (workspace_id, created_by) references members (workspace_id, id) on delete set null (created_by)
 );
 create index on skills (workspace_id, status, created_at, id);
-create index on skills (workspace_id, connector_id);
-create index on skills (workspace_id, server_id);
-create index on skills (workspace_id, folder_id);
-create index on skills (workspace_id, replaced_by);
-create index on skills (workspace_id, created_by);
+create index on skills (workspace_id, connector_id) where connector_id is not null;
+create index on skills (workspace_id, server_id) where server_id is not null;
+create index on skills (workspace_id, folder_id) where folder_id is not null;
+create index on skills (workspace_id, replaced_by) where replaced_by is not null;
+create index on skills (workspace_id, created_by) where created_by is not null;
 call isolate('skills');
 call searchable('skills', 'skill', $$concat_ws(' ', title, when_to_use, instruction, procedure)$$);
 
@@ -69,7 +69,7 @@ create table skill_versions (
     foreign key (workspace_id, skill_id) references skills (workspace_id, id) on delete cascade,
     foreign key (workspace_id, edited_by) references members (workspace_id, id) on delete set null (edited_by)
 );
-create index on skill_versions (workspace_id, edited_by);
+create index on skill_versions (workspace_id, edited_by) where edited_by is not null;
 call isolate('skill_versions');
 
 -- A lesson outlives its tool, so that its retirement can be proposed: tool_id has no foreign key.

@@ -2,6 +2,7 @@
 
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from afterwit.db.transaction import Transaction
 from afterwit.llm.client import Model
@@ -22,7 +23,9 @@ def propose_merges(job: Job, model: Model | None) -> dict[str, Any]:
         stale = _withdraw_stale(tx)
     with job.transaction() as tx:
         found = groups.load(tx)
-        tool_names = dict(tx.rows("select id, name from tools where id in (select tool_id from skills)"))
+        tool_names: dict[UUID, str] = dict(
+            tx.rows("select id, name from tools where id in (select tool_id from skills)")
+        )
     name = model.name if model else None
     propose = partial(by_model.propose, meter, model) if model else partial(by_rule.propose, tool_names=tool_names)
     waiting = [
@@ -40,5 +43,6 @@ def _withdraw_stale(tx: Transaction) -> int:
         """delete from skills merge where source = 'consolidation' and status = 'pending' and exists (
                select from unnest(merge.replaces, merge.replaced_versions) as was (id, version)
                left join skills original on original.id = was.id
-               where (original.status, original.version) is distinct from ('applied', was.version))"""
+               where (original.status, original.version, original.folder_id, original.connector_id, original.server_id)
+                   is distinct from ('applied', was.version, merge.folder_id, merge.connector_id, merge.server_id))"""
     )

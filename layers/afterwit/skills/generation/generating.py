@@ -7,7 +7,7 @@ from uuid import UUID
 from afterwit.db.transaction import Transaction
 from afterwit.llm.client import Model
 from afterwit.runs.job import Job, Unfinished
-from afterwit.skills import turns
+from afterwit.skills import storing, turns
 from afterwit.skills.from_errors.mining import mine_workspace
 from afterwit.skills.generation import corrections, intents
 from afterwit.skills.library import SELECT_SKILLS
@@ -22,6 +22,8 @@ def generate(job: Job, model: Model | None) -> dict[str, Any] | Unfinished:
     mined = None if job.run.scheduled else mine_workspace(job)
     if isinstance(mined, Unfinished):
         return mined
+    with job.transaction() as tx:
+        _withdraw_erased(tx)
     meter = Meter(job.db, job.run.workspace_id, job.run.id, job.seconds_left)
     if model is None or not meter.allowed():
         why = "This workspace does not allow the model" if model else "No model is configured"
@@ -51,3 +53,11 @@ def _propose(job: Job, meter: Meter, model: Model, connector_id: UUID) -> list[P
 
 def _still_holds(tx: Transaction, proposal: Proposal) -> bool:
     return intents.all_kept(tx, proposal.evidence["call_ids"])
+
+
+def _withdraw_erased(tx: Transaction) -> None:
+    """What was drawn from intents that are now erased goes too, whether or not there is a model to ask again."""
+    storing.lock_library(tx)
+    waiting = tx.rows("select id, evidence->'call_ids' from skills where source = 'llm' and status = 'pending'")
+    erased = [skill_id for skill_id, call_ids in waiting if not intents.all_kept(tx, call_ids)]
+    tx.execute("delete from skills where id = any(%s)", [erased])
