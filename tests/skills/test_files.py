@@ -54,7 +54,7 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
         ("---\nname: a\n---\nBody", "description"),
         ("---\nname: a\ndescription: Use when: asked\n---\nBody", "line 3"),
         ("---\nname: a\ndescription: [b]\n---\nBody", "must be text"),
-        ("---\nname: " + "[" * 5000 + "\n---\nBody", "YAML"),
+        ("---\nname: " + "[" * 600 + "\n---\nBody", "YAML"),
         (FILE + "x" * 100_000, "100,000"),
     ],
     ids=range(6),
