@@ -15,15 +15,17 @@ def erase_member(tx: Transaction, member_id: UUID) -> int:
            where member_id = %s and learnable""",
         [member_id],
     )
-    return _mine_again_if(tx, erased)
+    return _withdraw_proposals(tx, erased, Kind.MINE_LESSONS, Kind.GENERATE_SKILLS)
 
 
 def erase_values(tx: Transaction) -> int:
     """Erase the tokens and numbers that `keep_values` allowed."""
-    return _mine_again_if(tx, tx.execute("update calls set kept_values = null where kept_values is not null"))
+    erased = tx.execute("update calls set kept_values = null where kept_values is not null")
+    return _withdraw_proposals(tx, erased, Kind.MINE_LESSONS)
 
 
-def _mine_again_if(tx: Transaction, erased: int) -> int:
-    if erased:
-        mark_due(tx, Kind.MINE_LESSONS)  # The miner withdraws the proposals that rested on them.
+def _withdraw_proposals(tx: Transaction, erased: int, *generators: Kind) -> int:
+    """A generator's next run withdraws the proposals that rested on what was erased."""
+    for kind in generators if erased else ():
+        mark_due(tx, kind)
     return erased

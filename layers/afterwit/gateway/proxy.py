@@ -90,7 +90,7 @@ def _contribution(
     context: Context, prepared: Prepared, sent: dict[str, Any], shape: Shape, reply: Reply
 ) -> Contribution:
     return Contribution(
-        kept_values=shape.pop("values", None) or None,
+        kept_values=shape.pop("values", None),
         shape=shape,
         earlier=prepared.earlier,
         intent=intent.to_store(sent),

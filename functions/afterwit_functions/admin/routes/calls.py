@@ -1,7 +1,6 @@
 from typing import Annotated
 from uuid import UUID
 
-from afterwit_functions.admin.common import Cursor, Limit, SignedIn, transaction
 from aws_lambda_powertools.event_handler.openapi.params import Query
 from aws_lambda_powertools.event_handler.router import APIGatewayHttpRouter
 
@@ -9,6 +8,7 @@ from afterwit.calls import log, statistics
 from afterwit.calls.log import CallFilter, LoggedCall
 from afterwit.calls.statistics import Interval, Order, Point, ToolFigures
 from afterwit.db.paging import DEFAULT_PAGE_SIZE, Page, PageRequest
+from afterwit_functions.admin.common import Cursor, Limit, SignedIn, transaction
 
 router = APIGatewayHttpRouter()
 
