@@ -39,6 +39,7 @@ def test_skills_survive_export_and_import_into_another_workspace(library, outsid
     [
         "\ufeff" + FILE,
         FILE.replace("\n", "\r\n"),
+        FILE.replace(": ", ":\xa0"),
         "\n\n" + FILE.replace("---\n", "---  \n").rstrip(),
         FILE.replace("name:", "Name:").replace("description: ", "description: >\n  "),
     ],

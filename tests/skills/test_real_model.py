@@ -6,7 +6,6 @@ import os
 import pytest
 
 from tests.support import rpc
-from tests.support.skills import SKILLS
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif("REAL_MODEL_URL" not in os.environ, reason="no REAL_MODEL_URL")]
 
@@ -33,7 +32,7 @@ def test_whatever_a_real_model_answers_nothing_live_changes(afterwit, library, a
         return library.listed("applied"), admin.instructions(reports.server_id), admin.tools(reports.server_id)
 
     before = live()
-    runs = [admin.wait(admin.post(f"{SKILLS}/{route}")) for route in ("generate", "consolidate")]
+    runs = [json.loads(admin.cli("skills", command, "--json").stdout) for command in ("generate", "consolidate")]
     print(json.dumps([runs, library.listed("pending")], indent=2))  # noqa: T201
 
     assert all(run["status"] == "succeeded" and run["output_tokens"] > 0 for run in runs)

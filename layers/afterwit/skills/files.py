@@ -20,7 +20,7 @@ _SEE_PROCEDURE = "Follow this skill's procedure."
 
 
 class SkillImport(Placement):
-    text: str = Field(examples=["---\nname: country-codes\ndescription: Creating a shipment\n---\nSend two letters."])
+    text: str = Field(examples=["---\nname: refunds\ndescription: Issuing a refund\n---\nQuote the invoice number."])
     """The content of a SKILL.md."""
 
 

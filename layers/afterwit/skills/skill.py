@@ -57,11 +57,11 @@ class SkillKind(StrEnum):
 
 
 class SkillText(BaseModel):
-    title: Title = Field(description="A few words that name the skill.", examples=["Country codes"])
+    title: Title = Field(description="A few words that name the skill.", examples=["Refund references"])
     when_to_use: WhenToUse = Field(
-        description="The situation in which an agent needs it.", examples=["Creating a shipment"]
+        description="The situation in which an agent needs it.", examples=["Issuing a refund"]
     )
-    instruction: Instruction = Field(description="What to do, briefly.", examples=["Send two letters, such as FR."])
+    instruction: Instruction = Field(description="What to do, briefly.", examples=["Quote the invoice number."])
     procedure: Procedure | None = Field(default=None, description="Longer steps, which an agent fetches on demand.")
 
     def find_order(self) -> str | None:

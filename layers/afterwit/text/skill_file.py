@@ -16,8 +16,8 @@ MAX_FRONT_MATTER_LENGTH = 8_000
 _PROCEDURE_HEADING = "## Procedure"
 _PROCEDURE = re.compile(r"^## Procedure[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _TITLE = re.compile(r"# +(\S.*)\n*")
-# JSON's quoting is YAML's too, except for what YAML reads as a line break or refuses to read.
-_UNSAFE_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+# JSON's quoting is YAML's too, except for characters that a reader would change or refuse.
+_UNSAFE_IN_YAML = re.compile("[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def _split(text: str) -> tuple[dict[str, object], str]:
         raise TooLarge(f"The front matter of a SKILL.md may have at most {MAX_FRONT_MATTER_LENGTH:,} characters.")
     try:
         # The base loader keeps `no` and `1.10` as text, and expands no merge keys.
-        fields = yaml.load(head, Loader=yaml.BaseLoader)
+        fields = yaml.load(head.replace("\N{NO-BREAK SPACE}", " "), Loader=yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 1}" if mark else ""
