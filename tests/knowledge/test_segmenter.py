@@ -37,6 +37,8 @@ def test_topics_and_entities_come_from_the_conversations_own_words(texts, topic,
     [
         ("We’ll use Postgres for the ledger.", True),
         ("The ledger bug was caused by a stale cache.", True),
+        ("**Root cause:** the ledger cache was stale.", True),
+        ("I agree, the ledger cache looks odd.", False),
         ("Have we decided on Postgres for the ledger?", False),
         ("We haven't decided on Postgres for the ledger.", False),
     ],

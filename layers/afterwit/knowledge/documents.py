@@ -8,12 +8,13 @@ from afterwit.knowledge.units import MAX_TEXT_LENGTH, MAX_TOPIC_LENGTH
 
 _POINT_LENGTH = 600
 _MAX_POINTS = 12
+_WORDS_OF_A_HEADING = 2
 _OPENING_HEADING = re.compile(r"\s*#{1,6}[ \t]+(\S.*)")
 
 
 def from_template(topic: str, text: str) -> str:
     """The decisions and fixes come first. The whole text follows, so that promotion loses nothing."""
-    sentences = list(dict.fromkeys(prose.sentences(text)))
+    sentences = [each for each in dict.fromkeys(prose.sentences(text)) if len(each.split()) > _WORDS_OF_A_HEADING]
     fixes = [sentence for sentence in sentences if prose.is_fix(sentence) and not prose.is_decision(sentence)]
     sections = {"Decided": list(filter(prose.is_decision, sentences)), "Cause and fix": fixes}
     parts = [

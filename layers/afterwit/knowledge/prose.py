@@ -4,11 +4,12 @@ import re
 
 _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[a-z]\.[a-z]\.)(?<!\b\d\.)(?<!\bvs\.)\s+|(?<=[。！？])")
-_LINE_MARK = re.compile(r"^(?:[#>*+-]+ |\d{1,3}[.)] |\*\*[^*\n]{1,60}:\*\* )+")
+_LINE_MARK = re.compile(r"^(?:[#>*+-]+ |\d{1,3}[.)] |\*\*(?:User|Assistant):\*\* )+")
 
 _DECISION = re.compile(
-    r"\b(?:decided|decision(?: is| was|:)|(?:we|i) (?:chose|picked|agreed?)\b(?! with)|settled on|opted (?:for|to)"
-    r"|(?:let'?s|we(?:'ll| will| should)|we're going to) (?:go with|use|adopt|switch|keep|stick with|standardi[sz]e)"
+    r"\b(?:decided|decision(?: is| was|:)|(?:(?:we|i) (?:chose|picked)|we agreed?)\b(?! with| up)"
+    r"|settled on|opted (?:for|to)"
+    r"|(?:let'?s|we(?:'ll| will| should)|we're going to) (?:go with|use|adopt|switch|stick with|standardi[sz]e)"
     r"|we(?:'re| are) (?:going with|switching|moving)|from now on|going forward"
     r"|abbiamo deciso|entschieden|avons décidé|hemos decidido|decidimos)",
     re.IGNORECASE,

@@ -69,4 +69,6 @@ def _reporting(transcript: Transcript, line: int | None) -> Iterator[None]:
     except KeyError as error:
         transcript.problems.append(Problem(transcript.path, line, f"a record has no {error}"))
     except (AttributeError, TypeError, ValueError):
-        transcript.problems.append(Problem(transcript.path, line, f"a record does not fit the {transcript.format} format"))
+        transcript.problems.append(
+            Problem(transcript.path, line, f"a record does not fit the {transcript.format} format")
+        )

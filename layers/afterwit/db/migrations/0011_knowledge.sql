@@ -65,7 +65,7 @@ create table setbacks (
     workspace_id uuid not null default current_workspace() references workspaces on delete cascade,
     session_id uuid,
     unit_id uuid,
-    item_id uuid generated always as (coalesce(session_id, unit_id)) stored,
+    item_id uuid not null check (item_id = coalesce(session_id, unit_id)),
     run_id uuid not null,
     reason text not null,
     failures integer not null, -- a model's outage is not the item's fault, and is not counted

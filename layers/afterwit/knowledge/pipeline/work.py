@@ -91,8 +91,8 @@ class Work:
             before = tx.value("delete from setbacks where item_id = %s returning failures", [item_id]) or 0
             retry_at = datetime.now(UTC) + POSTPONEMENT * 2 ** min(before, _MAX_DOUBLINGS)
             tx.execute(
-                f"""insert into setbacks ({kind}_id, run_id, reason, failures, retry_at)
-                    select id, %s, %s, %s, %s from {kind}s where id = %s""",
+                f"""insert into setbacks (item_id, {kind}_id, run_id, reason, failures, retry_at)
+                    select id, id, %s, %s, %s, %s from {kind}s where id = %s""",
                 [self.job.run.id, reason, before + failed, retry_at, item_id],
             )
             mark_due(tx, Kind.DISTIL_SESSIONS, retry_at)
