@@ -2,6 +2,8 @@
 
 import pytest
 
+from afterwit_functions.wiring import services
+
 QUEUE = [
     "We need a queue for the invoice exports. Should we use SQS or Kafka?",
     "Kafka needs a cluster that someone must run. SQS is managed, and invoice exports do not need ordering.",
@@ -35,7 +37,11 @@ def upload(person, session_id, texts, *, at=None, start=0, **fields):
 
 def consolidate(admin, **options):
     """These conversations are short, so any density will do unless a test says otherwise."""
-    return admin.run("/api/knowledge/consolidate", {"min_density": 0, **options})
+    started = admin.post("/api/knowledge/consolidate", {"min_density": 0, **options}, expect=202)
+    services().platform.workers.wait_until_idle()
+    run = admin.wait(started)
+    assert run["status"] == "succeeded", run
+    return run["result"]
 
 
 def unit_of(person, session_id):
