@@ -14,7 +14,7 @@ from tests.support.upstreams import HttpUpstream, Sent
 SHOP = """\
 openapi: 3.0.3
 servers: [{url: "/{version}", variables: {version: {default: v1}}}]
-x-paging: &paging {name: limit, in: query, schema: {type: integer, minimum: 0, exclusiveMinimum: true}}
+x-paging: &paging {name: limit, in: Query, schema: {type: integer, minimum: "0.0", exclusiveMinimum: true}}
 paths:
   /orders/{id}:
     get:
@@ -124,6 +124,14 @@ def test_all_of_is_joined_and_read_only_fields_are_not_asked_for(admin, http_ups
     )
 
 
+def test_a_malformed_keyword_is_dropped_so_that_the_schema_stays_valid(admin, http_upstream):
+    size = {"type": "int", "multipleOf": 0, "maxLength": -1, "dependentRequired": {"a": 1}, "minItems": 2.0}
+
+    schema = schema_of(admin, http_upstream.connect(admin, posting({"properties": {"size": size}})))
+
+    assert schema["properties"]["size"] == {"minItems": 2, "dependentRequired": {"a": []}}
+
+
 def test_references_that_double_at_each_step_give_a_small_schema(admin, http_upstream):
     steps = {f"S{n}": {"properties": {"a": ref(f"S{n + 1}"), "b": ref(f"S{n + 1}")}} for n in range(600)}
 
@@ -165,6 +173,7 @@ REFUSED = {
     "levels deep": ('{"a":' * 100_000, 413),
     "no finished anchor": ("a: &a [*a]", 422),
     "at line 2": ('{"openapi": "3.0.0",\n"paths": ]', 422),
+    "Remove the tab": ("paths:\n\t/a: {}", 422),
     "control character": ("a: \x01", 422),
     "not an OpenAPI description": ("<html>Sign in</html>", 422),
     "no operation": ("swagger: '2.0'", 422),
@@ -184,7 +193,7 @@ def test_a_description_that_cannot_be_used_is_refused_with_the_cause(admin, caus
 VOCABULARY = """
     $ref #/components/schemas/A type string array file properties items required enum allOf nullable format binary
     parameters name in path query body formData schema content application/json multipart/form-data encoding style
-    requestBody responses 200 servers url variables consumes operationId description example
+    requestBody responses 200 servers url variables consumes operationId description example multipleOf dependentRequired
 """
 WORDS = st.sampled_from(VOCABULARY.split())
 ANYTHING = st.recursive(

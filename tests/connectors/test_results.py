@@ -55,6 +55,7 @@ def test_unstorable_text_in_arguments_and_results_is_no_server_error(admin, mcp_
 def test_a_reply_that_is_not_mcp_is_a_failed_call(admin, mcp_upstream, logged):
     replies = [
         lambda request: Sent("<html>"),
+        lambda request: mcp_upstream.answer(request, headers={"mcp-session-id": "é"}, result={"content": []}),
         lambda request: Sent("[" * 5000 + "]" * 5000),
         lambda request: Sent({"jsonrpc": "2.0", "id": "another", "result": {"content": []}}),
         lambda request: mcp_upstream.answer(request, result={"content": "text"}),

@@ -1,6 +1,7 @@
 """The address guard: which URLs and IP addresses a tenant may make Afterwit dial."""
 
 from ipaddress import IPv4Address, IPv6Address, ip_network
+from urllib.parse import urlsplit
 
 import httpx2
 
@@ -25,6 +26,8 @@ _TUNNELS = [ip_network(block) for block in ("2001::/23", "2002::/16", "192.88.99
 def parse_url(text: str | httpx2.URL, settings: Settings) -> httpx2.URL:
     """Refuse a URL by its form alone. Its addresses are checked when it is dialled."""
     try:
+        if isinstance(text, str):
+            urlsplit(text)  # Stricter about brackets, and also used on stored URLs.
         url = httpx2.URL(text)
         host, port = url.host, url.port
     except (httpx2.InvalidURL, ValueError):

@@ -10,11 +10,9 @@ from afterwit.connectors.targets import UpstreamSession
 from afterwit.outbound.failures import Failure, OutboundFailed
 
 HANDSHAKE_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
-MAX_SESSION_ID_LENGTH = 4_000
 
 _CLOSE_SECONDS = 1.0
 _INVALID_PARAMS = -32602
-_SESSION_ID = re.compile(rf"[ -~]{{1,{MAX_SESSION_ID_LENGTH}}}")
 _BLAMES_THE_SESSION = re.compile(r"session|not initiali[sz]ed|protocol.?version", re.IGNORECASE)
 
 
@@ -24,9 +22,7 @@ def open_session(channel: Channel) -> UpstreamSession:
     answer = wire.request(channel, None, "initialize", offer)
     version = (answer.result or {}).get("protocolVersion")
     if version in HANDSHAKE_VERSIONS:
-        if answer.session_id and not _SESSION_ID.fullmatch(answer.session_id):
-            raise wire.bad_reply("its session id is malformed")
-        session = UpstreamSession(version, answer.session_id or None)
+        session = UpstreamSession(version, answer.session_id)
         wire.notify(channel, session, "notifications/initialized")
         return session
     if answer.status not in (401, 403, 429):

@@ -18,6 +18,7 @@ from afterwit.outbound.failures import Failure, OutboundFailed
 STATELESS_VERSION = "2026-07-28"
 CLIENT = {"name": "afterwit", "version": "1"}
 MAX_RESUMPTIONS = 20
+MAX_SESSION_ID_LENGTH = 4_000
 
 _HEADERS = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
 _ENVELOPE = {
@@ -53,7 +54,9 @@ def request(
         params = params | {"_meta": _ENVELOPE}
         headers |= {"mcp-method": method, **(routing or {})}
     with channel.stream("POST", headers, _encode({"id": request_id, "method": method, "params": params})) as response:
-        session_id = response.headers.get("mcp-session-id")
+        session_id = response.headers.get("mcp-session-id") or None
+        if session_id and (len(session_id) > MAX_SESSION_ID_LENGTH or not _is_header_text(session_id)):
+            raise bad_reply("its session id is malformed")
         if _is_stream(response):
             listener = _Listener(channel, headers | ({"mcp-session-id": session_id} if session_id else {}), request_id)
             message = listener.listen(response) or listener.resume()
@@ -93,6 +96,7 @@ class _Listener:
     retry_ms: int = 100
 
     def listen(self, response: httpx2.Response) -> _Message | None:
+        response.encoding = "utf-8-sig"  # An event stream is UTF-8, whatever its header says.
         events = iter(httpx2.EventSource(response, max_event_size=None))
         for event in events:
             self.last_event_id = event.id or self.last_event_id
@@ -109,7 +113,7 @@ class _Listener:
     def resume(self) -> _Message:
         """A server may end the stream early and keep the reply. Asking for the rest does not repeat the request."""
         for _ in range(MAX_RESUMPTIONS):
-            if not self.last_event_id or not self.last_event_id.isascii():
+            if not self.last_event_id or not _is_header_text(self.last_event_id):
                 break
             time.sleep(max(0, min(self.retry_ms, self.channel.deadline.seconds_left() * 1000)) / 1000)
             with self.channel.stream("GET", self.headers | {"last-event-id": self.last_event_id}) as response:
@@ -122,6 +126,10 @@ class _Listener:
 
 def _is_stream(response: httpx2.Response) -> bool:
     return response.is_success and response.headers.get("content-type", "").lower().startswith("text/event-stream")
+
+
+def _is_header_text(text: str) -> bool:
+    return text.isascii() and text.isprintable()
 
 
 def _read_json(response: httpx2.Response, request_id: int) -> _Message:

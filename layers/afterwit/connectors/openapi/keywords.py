@@ -1,28 +1,35 @@
 """Rewrites the keywords of one OpenAPI schema, of any version, as valid JSON Schema 2020-12."""
 
+import re
+from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
-from afterwit.connectors.openapi.document import as_list, is_set
+from afterwit.connectors.openapi.document import as_list, as_mapping, is_set
 
 FILE_HINT = "The file's text, or a data URI such as data:image/png;name=a.png;base64,iVBORw0K."
 
 _TYPES = ("array", "boolean", "integer", "null", "number", "object", "string")
+_BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
+_COUNTS = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
+_NUMERIC = frozenset({*_BOUNDS, *_COUNTS, "multipleOf"})
+_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?(e[-+]?[0-9]{1,2})?")
 _KEPT: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("title", "description", "format", "pattern", "contentEncoding", "contentMediaType"), (str,)),
-    **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"), (int, float)),
-    **dict.fromkeys(("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"), (int,)),
     **dict.fromkeys(("uniqueItems", "deprecated", "readOnly"), (bool,)),
     **dict.fromkeys(("enum", "examples"), (list,)),
     **dict.fromkeys(("const", "default"), (str, int, float, bool, list, dict)),
-    "dependentRequired": (dict,),
 }
 
 
 def plain_keywords(source: dict[str, Any]) -> dict[str, Any]:
     """Those that hold no schema. One that is unknown or malformed is dropped, as model providers would refuse it."""
     schema = _type(source) | {key: value for key, value in source.items() if type(value) in _KEPT.get(key, ())}
-    if required := list(dict.fromkeys(name for name in as_list(source.get("required")) if isinstance(name, str))):
+    schema |= dict(_numbers(source))
+    if required := _names(source.get("required")):
         schema["required"] = required
+    if dependents := as_mapping(source.get("dependentRequired")):
+        schema["dependentRequired"] = {name: _names(others) for name, others in dependents.items()}
     if isinstance(source.get("example"), str | int | float):
         schema.setdefault("examples", [source["example"]])
     for bound, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
@@ -45,6 +52,19 @@ def is_nullable(source: dict[str, Any]) -> bool:
 def is_file(source: dict[str, Any]) -> bool:
     raw_media = source.get("contentMediaType") not in (None, "application/json") and "contentEncoding" not in source
     return source.get("type") == "file" or source.get("format") == "binary" or raw_media
+
+
+def _names(value: Any) -> list[str]:
+    return list(dict.fromkeys(name for name in as_list(value) if isinstance(name, str)))
+
+
+def _numbers(source: dict[str, Any]) -> Iterator[tuple[str, float]]:
+    """Descriptions also write 1 as 1.0 or as "1"."""
+    for key, value in source.items():
+        if key in _NUMERIC and isinstance(value, str | int | float) and _NUMBER.fullmatch(str(value)):
+            number = int(Decimal(str(value))) if float(value).is_integer() else float(value)
+            if key in _BOUNDS or (number >= 0 and isinstance(number, int) if key in _COUNTS else number > 0):
+                yield key, number
 
 
 def _type(source: dict[str, Any]) -> dict[str, Any]:

@@ -21,19 +21,20 @@ def parameters_of(document: Document, route: Route, supplied: set[tuple[str, str
         raise Unimportable(
             f"It has over {MAX_PARAMETERS} parameters, or a path of over {MAX_PATH_LENGTH:,} characters."
         )
-    locations = ("path", "query", "header", *(("body", "formData") if document.is_swagger else ("cookie",)))
+    known = ("path", "query", "header", *(("body", "formData") if document.is_swagger else ("cookie",)))
+    locations = {location.lower(): location for location in known}
     declared = {
         ("path", name): {"name": name, "in": "path", "schema": {"type": "string"}}
         for name in PLACEHOLDER.findall(route.path)
     }
     for source in sources:
         parameter = document.resolve(source, "A parameter")
-        location, name = parameter.get("in"), as_text(parameter.get("name"))
-        if location not in locations or not name:
+        location, name = locations.get(as_text(parameter.get("in")).lower()), as_text(parameter.get("name"))
+        if location is None or not name:
             raise Unimportable("A parameter has no name, or no location that its version of OpenAPI knows.")
         if location in ("header", "cookie") and not re.fullmatch(HEADER_NAME, name):
             raise Unimportable("A header or cookie parameter has a name that HTTP cannot carry.")
-        key = (str(location), name.lower() if location == "header" else name)
+        key = (location, name.lower() if location == "header" else name)
         if (location != "path" or key in declared) and (location, name.lower()) not in _NEVER_ARGUMENTS | supplied:
-            declared[key] = parameter | {"name": name}
+            declared[key] = parameter | {"name": name, "in": location}
     return list(declared.values())

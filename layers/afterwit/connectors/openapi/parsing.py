@@ -17,6 +17,7 @@ _WORDS = {spell(word): json.loads(word) for word in ("true", "false", "null") fo
 _WORDS |= {"": None, "~": None}
 _INTEGER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})")
 _DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))(?:[eE][-+]?[0-9]+)?")
+_PASTED_BY_MISTAKE = {"\t": "tab", "\xa0": "no-break space", "```": "Markdown fence"}
 _NODE_CHARACTERS = 4
 
 
@@ -29,10 +30,16 @@ def parse_description(text: str) -> Any:
     except json.JSONDecodeError as error:
         raise Invalid(f"The description is not valid JSON, at line {error.lineno}: {error.msg}.") from None
     except yaml.MarkedYAMLError as error:
-        line = f", at line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise Invalid(f"The description is not valid JSON or YAML{line}: {error.problem}.") from None
+        raise Invalid(_explain(error, text)) from None
     except (yaml.YAMLError, ValueError):
         raise Invalid("The description holds a control character, or a number too long to read.") from None
+
+
+def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    nearby = "\n".join(text.split("\n", line)[max(0, line - 2) : line])
+    causes = "".join(f" Remove the {name} there." for mark, name in _PASTED_BY_MISTAKE.items() if mark in nearby)
+    return f"The description is not valid JSON or YAML, at line {line}: {error.problem}.{causes}"
 
 
 def _parse_json_first(text: str) -> Any:
