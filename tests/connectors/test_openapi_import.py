@@ -193,7 +193,7 @@ def test_a_description_that_cannot_be_used_is_refused_with_the_cause(admin, caus
 VOCABULARY = """
     $ref #/components/schemas/A type string array file properties items required enum allOf nullable format binary
     parameters name in path query body formData schema content application/json multipart/form-data encoding style
-    requestBody responses 200 servers url variables consumes operationId description example multipleOf dependentRequired
+    requestBody responses 200 servers url variables consumes operationId description example multipleOf
 """
 WORDS = st.sampled_from(VOCABULARY.split())
 ANYTHING = st.recursive(

@@ -45,7 +45,7 @@ def test_a_resolver_that_stalls_is_left_behind():
     released = threading.Event()
     outbound = Outbound(SETTINGS, lambda host: released.wait() and [])
 
-    assert failure_of("http://shop.test", outbound, deadline=Deadline(0.2)) in (Failure.UNREACHABLE, Failure.TIMEOUT)
+    assert failure_of("http://shop.test", outbound, deadline=Deadline(0.2)) is Failure.TIMEOUT
     released.set()
 
 

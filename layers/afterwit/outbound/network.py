@@ -12,7 +12,7 @@ from typing import Any
 import httpcore2
 
 from afterwit.outbound.addresses import check_address
-from afterwit.outbound.deadline import Deadline
+from afterwit.outbound.deadline import Deadline, timed_out
 from afterwit.outbound.failures import Failure, OutboundFailed
 from afterwit.settings import Settings
 
@@ -42,6 +42,8 @@ class GuardedNetwork(httpcore2.NetworkBackend):
         Thread(target=self._resolve, args=(host, answer), daemon=True).start()
         try:
             addresses = answer.result(seconds)
+        except TimeoutError:
+            raise timed_out() from None
         except (OSError, ValueError):
             raise OutboundFailed(Failure.UNREACHABLE, "The upstream's host name could not be resolved.") from None
         for address in addresses:
@@ -58,12 +60,13 @@ class GuardedNetwork(httpcore2.NetworkBackend):
     ) -> httpcore2.NetworkStream:
         """Dial the very address that was checked. TLS and the Host header still use the name."""
         deadline = current_deadline.get()
-        for address in self.checked_addresses(host, deadline):
-            seconds = min(CONNECT_SECONDS, deadline.seconds_left())
+        addresses = self.checked_addresses(host, deadline)
+        seconds = deadline.seconds_left()
+        for address in addresses:
             try:
-                return _TimedStream(httpcore2.SyncBackend().connect_tcp(address, port, seconds))
+                return _TimedStream(httpcore2.SyncBackend().connect_tcp(address, port, min(CONNECT_SECONDS, seconds)))
             except (httpcore2.ConnectError, httpcore2.ConnectTimeout):
-                continue
+                seconds = deadline.seconds_left()
         raise OutboundFailed(Failure.UNREACHABLE, "The upstream could not be reached. Nothing was sent.")
 
     def _resolve(self, host: str, answer: Future[list[str]]) -> None:
