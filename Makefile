@@ -35,6 +35,9 @@ format: .venv/.dev
 conformance: .venv/.dev  ## The official MCP conformance suite, which `test-slow` includes
 	$(BIN)/pytest -v -m slow tests/gateway/test_conformance.py
 
+bench: .venv/.dev  ## The scorecard, beside the peers; ARGS=--small is the short one that CI prints
+	$(BIN)/python -m tests.benchmarks.scorecard $(ARGS)
+
 pin: .venv/.uv  ## Pin pyproject.toml's dependencies; ARGS=--upgrade moves them all
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --group dev --group infra \
 		--no-header --no-annotate pyproject.toml --output-file requirements.txt $(ARGS)

@@ -7,6 +7,7 @@ from afterwit.db.transaction import Transaction
 from afterwit.errors import Invalid
 from afterwit.runs import schedule
 from afterwit.runs.kinds import Kind
+from afterwit.skills.from_errors.erasure import erase_value_lessons
 from afterwit.tenancy import audit, configuring, members, profile
 from afterwit.tenancy.access import is_learnable
 from afterwit.tenancy.callers import Caller, Role
@@ -52,6 +53,7 @@ def update_settings(tx: Transaction, caller: Caller, change: configuring.Setting
     settings = configuring.update(tx, caller, change)
     if "keep_values" in change.model_fields_set and not settings.keep_values:
         erasure.erase_values(tx)
+        erase_value_lessons(tx)
     for kind, names in _SETTINGS_READ_BY.items():
         if names & change.model_fields_set:
             schedule.mark_due(tx, kind)
