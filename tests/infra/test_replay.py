@@ -14,6 +14,7 @@ from afterwit_functions.aws import token_claims
 from afterwit_functions.aws.settings import AwsSettings
 from tests.infra import iam
 from tests.infra.deployment import MODEL_KEY
+from tests.support.people import Person
 
 EVENTS = Path(__file__).parents[2] / "events"
 MCP_SAMPLES = sorted(path.stem for path in EVENTS.glob("mcp*.json"))
@@ -64,6 +65,13 @@ def test_the_admin_sample_creates_a_workspace_and_the_migrate_sample_changes_not
     assert reply["statusCode"] == 201
     assert aws.invoke("migrate", sample("migrate")) == {"applied": []}
     assert [workspace["id"] for workspace in aws.operator.items("/api/workspaces")] == [json.loads(reply["body"])["id"]]
+
+
+def test_an_operator_makes_the_first_workspace_from_the_command_line(aws):
+    made = aws.operator.cli("workspaces", "create", "Example Ltd", "--admin-email", "admin@example.com")
+
+    admin = Person(aws.url, made.stdout.partition("AFTERWIT_API_KEY=")[2].strip())
+    assert [member["email"] for member in admin.items("/api/members")] == ["admin@example.com"]
 
 
 @pytest.mark.parametrize("name", MCP_SAMPLES)
