@@ -27,10 +27,11 @@ _SERIAL = re.compile(r"\d{3}")
 _LABEL = re.compile(r"(?:[^\s:]{1,30} ){0,5}[^\s:]{1,30}:(?= |$)")
 _RUNNING_TEXT = re.compile(r"\b[a-z]{3}")
 _CALENDAR = re.compile(
-    r"AM|PM|[ECMP][SD]T|UTC|GMT|\w+day|January|February|March|April|May|June|July|August|\w+ember|October"
+    r"AM|PM|[ECMP][SD]T|UTC|GMT|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+    r"|January|February|March|April|May|June|July|August|September|October|November|December"
 )
 _BEFORE_A_NOUN = re.compile(
-    r"an?|the|th(?:is|ese|ose)|my|y?our|its|their|each|every|all|any|some|of|for|in|on|with|about|from|per|:|\d+"
+    r"an?|the|th(?:is|ese|ose)|my|y?our|its|their|each|every|all|any|some|of|for|in|on|with|about|from|per|use|:|\d+"
 )
 _PATH_ARGUMENTS = ("file_path", "path", "filename", "notebook_path")
 _DOMAIN_TOOL = re.compile(r"[a-z0-9]+(?:[_-][a-z0-9]+)+")
