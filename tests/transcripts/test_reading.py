@@ -51,6 +51,12 @@ def test_a_turn_that_is_said_twice_is_kept_twice(tmp_path):
     assert len({message.id for message in session.messages}) == 3
 
 
+def test_unstorable_text_is_cleaned(tmp_path):
+    (session,) = _read(tmp_path, as_lines([{"role": "user", "content": "a\x00b\ud83d"}])).sessions
+
+    assert session.messages[0].content == "ab\N{REPLACEMENT CHARACTER}"
+
+
 def test_a_bad_line_is_reported_and_a_cut_last_line_is_not(tmp_path):
     text = "{broken\n" + as_lines([*CLAUDE_CODE, {"type": "user"}, {"type": "new-in-a-later-version"}]) + '{"type": "us'
 

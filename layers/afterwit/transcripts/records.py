@@ -39,7 +39,9 @@ def _lines(path: Path, file: TextIO, problems: list[Problem]) -> Iterator[tuple[
         if not line.strip():
             continue
         try:
-            value = clean_json(json.loads(line))
+            value = json.loads(line)
+            if "\\u" in line:  # only an escape can spell NUL or a lone surrogate
+                value = clean_json(value)
         except (ValueError, RecursionError) as error:
             if line.endswith("\n"):  # otherwise a running agent is still writing it
                 problems.append(Problem(path, number, _explain(error)))
