@@ -38,7 +38,7 @@ def observe(tx: Transaction) -> dict[str, int]:
             if len(values[passage]) < _ENOUGH_VALUES:
                 values[passage].add(value)
     entities.lock(tx)
-    arguments = dict(
+    arguments: dict[UUID, dict[str, object] | None] = dict(
         tx.rows(
             "select id, input_schema::jsonb -> 'properties' from tools where id = any(%s)",
             [list({tool_id for passage in values for tool_id in passage[:2]})],

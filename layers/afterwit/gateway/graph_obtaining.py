@@ -81,7 +81,7 @@ def _named_in(tx: Transaction, reach: Reach, question: str) -> Entity | None:
 
 def _skills(tx: Transaction, caller: Caller, server_id: UUID | None, tool_names: set[str]) -> list[Outline]:
     """Those about these very tools, then those for their connectors as a whole."""
-    tools = dict(tx.rows("select id, connector_id from tools where name = any(%s)", [list(tool_names)]))
+    tools: dict[UUID, UUID] = dict(tx.rows("select id, connector_id from tools where name = any(%s)", [list(tool_names)]))
     if not tools:
         return []
     served, params = skills.outlines_statement(caller, server_id)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 
 from afterwit.graph._plurals import singular
@@ -81,6 +82,7 @@ def thing_of(words: list[str]) -> str | None:
     return canonical_id(" ".join(kept)[:200]) if kept else None
 
 
+@lru_cache(maxsize=4096)
 def thing_of_title(title: str) -> str | None:
     """A schema's name can be an operation's, as in ListCustomersResponse."""
     words = identifier_words(title[:200])

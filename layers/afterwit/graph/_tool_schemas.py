@@ -1,6 +1,7 @@
 """What a result's schema says about the things in it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from afterwit.graph._tool_names import thing_of, thing_of_title
@@ -36,6 +37,7 @@ class _Value:
     is_scalar: bool
 
 
+@lru_cache(maxsize=4096)
 def field_name(name: str) -> str:
     """One spelling for `siteId`, `site_id` and `Site-ID`."""
     return "-".join(identifier_words(name[:200]))

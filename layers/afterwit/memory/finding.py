@@ -85,10 +85,11 @@ def history(tx: Transaction, caller: Caller, memory_id: UUID) -> list[Memory]:
 
 def _matching(tx: Transaction, caller: Caller, criteria: Criteria) -> tuple[str, dict[str, Any]]:
     conditions = {
-        "about": """id in (
-            select subject_origin::uuid from edges
+        # IS TRUE makes this one hashed look-up. As a join, a workspace that the statistics miss gets a quadratic plan.
+        "about": """(id::text in (
+            select subject_id from edges
             where object_id = %(about)s and predicate = 'about' and subject_type = 'memory' and not rejected
-        )""",
+        )) is true""",
         "scope": "scope = %(scope)s",
         "folder": "folder_id = any(%(folder)s)",
         "kind": "kind = %(kind)s",

@@ -27,7 +27,7 @@ create table memories (
     foreign key (workspace_id, replaced_by) references memories on delete cascade deferrable initially deferred,
     constraint personal_memories_have_no_folder check (owner_id is null or folder_id is null)
 );
-create index on memories (workspace_id, owner_id, status);
+create index on memories (workspace_id, owner_id);
 create index on memories (workspace_id, digest);
 create index on memories (workspace_id, created_at, id);
 create index on memories (workspace_id, author_id);
