@@ -25,7 +25,7 @@ def test_the_official_client_saves_finds_and_forgets(agent, teammate):
 
 def test_search_narrows_by_name_kind_and_tag(agent):
     agent.save("Quotes are in euros", about="Currencies", tags=["Sales"])
-    agent.save("Quotes should be short", kind="Preference")
+    agent.save("Quotes should be short", kind="Preference", scope=None, tags=None)
 
     assert agent.search("quotes", about="currency") == ["Quotes are in euros"]
     assert agent.search(about="supplier") == []

@@ -35,6 +35,11 @@ def test_a_key_is_known_by_its_shape_and_removed_whole(key, name):
     [
         ("password: {}", "hunter2!"),
         ("The password for the staging database is {}.", "Tr0ub4dor&3"),
+        ("User: app\nPassword: {}\n", "swordfish"),
+        ("the wifi password is {}", "correcthorsebatterystaple"),
+        ("the door PIN is {}", "4821"),
+        ("curl -u admin:{} https://example.com", "S3cretPw"),
+        ("use api key {} for it", BODY[:24]),
         ("la password è {}", "Segreta99"),
         ("Das Passwort lautet {}", "Geheim123"),
         ("le mot de passe est {}", "Bonjour42"),

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 MAX_DEPTH = 6
+_MAX_ORDERS = 4
 
 # Costs, in calls. Asking the user for a key is worse than any few reads, and better than changing their data.
 _CALL = 1.0
@@ -46,7 +48,10 @@ def shortest(tools: Mapping[str, Needs], feeds: Iterable[Feed]) -> dict[str, Cha
             feeders[feed.consumer, feed.argument].append(feed)
     best: dict[str, Chain] = {}
     for _ in range(MAX_DEPTH):
-        deeper = {tool: _extend(tool, tools, feeders, best) for tool in tools}
+        deeper = {
+            tool: min((_extend(tool, keys, tools, feeders, best) for keys in _orders(needs)), key=attrgetter("cost"))
+            for tool, needs in tools.items()
+        }
         better = {tool: chain for tool, chain in deeper.items() if tool not in best or chain.cost < best[tool].cost}
         if not better:
             break
@@ -54,12 +59,22 @@ def shortest(tools: Mapping[str, Needs], feeds: Iterable[Feed]) -> dict[str, Cha
     return best
 
 
+def _orders(needs: Needs) -> list[list[str]]:
+    """The call chosen for one key may bring the others along, so each key gets a turn at being first."""
+    keys = [argument for argument in needs.required if argument in needs.keys]
+    return [keys[first:] + keys[:first] for first in range(min(len(keys), _MAX_ORDERS) or 1)]
+
+
 def _extend(
-    tool: str, tools: Mapping[str, Needs], feeders: Mapping[tuple[str, str], list[Feed]], best: Mapping[str, Chain]
+    tool: str,
+    keys: list[str],
+    tools: Mapping[str, Needs],
+    feeders: Mapping[tuple[str, str], list[Feed]],
+    best: Mapping[str, Chain],
 ) -> Chain:
     steps: dict[str, dict[str, Feed | None]] = {}
     inputs: dict[str, Feed | None] = {}
-    for argument in filter(tools[tool].keys.__contains__, tools[tool].required):
+    for argument in keys:
         # Calls already in the chain are free, so two keys come from one list where they can.
         options = [
             ({**best[feed.producer].steps, **steps}, feed)

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Annotated, Any
 from uuid import UUID
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from afterwit.tenancy.inputs import Input
 
@@ -70,6 +70,12 @@ class Draft(Input):
     folder: str | None = Field(None, description="A folder's path or id, for a company item.")
     expires_at: _Moment | None = Field(None, description="When to forget it, as an ISO 8601 date or time.")
     replaces: UUID | None = Field(None, description="The id of an outdated item, which then stays as history.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: Any) -> Any:
+        """Many models send null for what they mean to leave out."""
+        return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
 
 
 class Changes(Input):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 _MIN_PASSWORD = 6
 _MIN_TOKEN = 12
+_LONGEST_WORD = 21
 
 # Stand-ins and code that fetches a secret: $TOKEN, <your key>, os.environ["KEY"], config.db.password, xxxxxxxx.
 _STAND_IN = re.compile(
@@ -16,6 +17,7 @@ _STAND_IN = re.compile(
 )
 # Words that describe a secret: 12-character, base64-encoded, case-sensitive, bcrypt/argon2.
 _DESCRIPTION = re.compile(r"\d{1,4}\+?-[a-z-]+|\w+-[a-z]+ed|1Password|(?i:argon2\w*|pbkdf2|sha-?\d+|base64|aes-?\d+)")
+_NO_PASSWORD = re.compile(r"(?i)pass|pwd|secret|_|(?:ed|ly|al|ory|able|oire|ori[ao]|lich|string|hidden|unknown)$")
 
 
 def _mixes_letters_and_digits(value: str) -> bool:
@@ -27,8 +29,14 @@ def _is_literal(value: str) -> bool:
 
 
 def _is_password(value: str) -> bool:
-    unlike_a_word = any(char.isdigit() or char in "!@#$%^&*+=?~" for char in value)
+    unlike_a_word = len(value) > _LONGEST_WORD and value.isalpha()
+    unlike_a_word |= any(char.isdigit() or char in "!@#$%^&*+=?~" for char in value)
     return len(value) >= _MIN_PASSWORD and unlike_a_word and _is_literal(value)
+
+
+def _is_bare_word(value: str) -> bool:
+    """In `password: swordfish`, but not in `password: required`, `password: string` or `password=db_password`."""
+    return _is_literal(value) and not _NO_PASSWORD.search(value)
 
 
 def _is_token(value: str) -> bool:
@@ -54,8 +62,8 @@ class _Rule(NamedTuple):
 
 
 _START = r"(?<![A-Za-z0-9])"
-_PASSWORD = r"(?:pass(?:word|wort|wd|phrase|code)|(?<![a-z])pwd|_pass|kennwort|mot de passe|contrase[nñ]a|clave)"
-_PASSWORD_HINTS = "pass pwd kennwort contrase clave"
+_PASSWORD = r"(?:pass(?:word|wort|wd|phrase|code)|(?<![a-z])pwd?|_pass|kennwort|mot de passe|contrase[nñ]a|clave)"
+_PASSWORD_HINTS = "pass pw kennwort contrase clave"
 _KEY = (
     r"(?:(?:api|access|secret|private|account|auth|signing|encryption|licen[sc]e|master)[ _-]?key|secret|token"
     r"|credentials?|(?:chiave|cl[eé]|clave)(?: de | d'| )api|schl[uü]ssel|jeton|segreto|secreto)"
@@ -121,7 +129,15 @@ _RULES = (
         r"(?:PASSWORD|PASSWD|_PASS|_PWD|--password|;[Pp]assword)=([^\s\"'`;\\]{4,512}+)",
         _is_literal,
     ),
-    _Rule("a key or token", _KEY_HINTS, rf"(?i){_KEY}(?:{_ASSIGNED}|{_STATED}){_TOKEN}", _is_token),
+    _Rule("a password", "password", r"(?im)password(?:=|: )([a-z_-]{6,64}+)(?=[ \t\r]{0,4}$|&)", _is_bare_word),
+    _Rule(
+        "a password",
+        "curl mysql",
+        r"(?:\s(?:-u|--user) ['\"]?[\w.@-]{1,64}+:|mysql .{0,80}? -p)([^\s'\"]{4,256}+)",
+        _is_password,
+    ),
+    _Rule("a PIN", "pin", r"\bPIN(?: code)?(?: (?:is|è|ist|est|es)|:) (\d{4,8})\b"),
+    _Rule("a key or token", _KEY_HINTS, rf"(?i){_KEY}(?:{_ASSIGNED}|{_STATED}| (?=[a-z0-9]{{20}})){_TOKEN}", _is_token),
 )
 _compile = cache(re.compile)
 _HINTS = tuple((hint, rule) for rule in _RULES for hint in rule.hints.split())
