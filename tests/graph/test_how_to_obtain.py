@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from afterwit.connectors import graph_links
 from tests.support import rpc
 
 
@@ -124,3 +125,13 @@ def test_an_identifier_passing_between_learnable_calls_links_their_tools(admin, 
     admin.run("/api/knowledge-graph/rebuild")
     assert calls(agent_of(admin, shop.server_id).obtain("balance")) == ["whoami", "get_balance"]
     assert afterwit.tables_holding("acct_77123") == afterwit.tables_holding("zanzibar") == []
+
+
+def test_a_large_catalogue_is_linked_by_the_schedule(admin, agent_of, mcp_upstream, afterwit, monkeypatch):
+    monkeypatch.setattr(graph_links, "MAX_TOOLS_LINKED_AT_ONCE", 1)
+    shop = agent_of(admin, mcp_upstream.tool("list_hens").tool("list_eggs").connect(admin).server_id)
+    assert calls(shop.obtain("hen")) == []
+
+    afterwit.tick("upkeep")
+
+    assert calls(shop.obtain("hen")) == ["list_hens"]

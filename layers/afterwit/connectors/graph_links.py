@@ -10,12 +10,16 @@ from afterwit.runs.kinds import Kind
 from afterwit.runs.schedule import mark_due
 from afterwit.tenancy.callers import Caller
 
+MAX_TOOLS_LINKED_AT_ONCE = 2500
+"""Linking more would take seconds of a request, so it is left to the run."""
+
 LIVE_TOOLS = "select id from tools where enabled and removed_at is null"
 
 
 def rebuild(tx: Transaction) -> None:
     """Call it when tools change. New entities may pair up with others, which the next scheduled run looks for."""
-    link_tools(tx)
+    if tx.value("select count(*) from tools where removed_at is null") <= MAX_TOOLS_LINKED_AT_ONCE:
+        link_tools(tx)
     mark_due(tx, Kind.REBUILD_GRAPH)
 
 
