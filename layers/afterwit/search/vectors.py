@@ -15,7 +15,7 @@ NEAREST = 200
 MAX_EXACT_PASSAGES = 20_000
 """Up to here every vector is compared. A larger corpus takes its candidates from the HNSW index."""
 
-_ADMITTED = "from search_vectors where kind = %(_kind)s and model = %(_model)s and vector_dims(embedding) = %(_width)s"
+_OF_KIND = "from search_vectors where kind = %(_kind)s"
 _SIGNS = "binary_quantize({})::bit(512)"
 
 
@@ -26,9 +26,12 @@ def nearest(tx: Transaction, corpus: Corpus, meaning: Meaning | None) -> tuple[S
     if corpus.embedded_with != meaning.space:
         tx.execute("select mark_due('embed')")
         return Scores.combine([]), {}
+    # The model may have changed since. Checked outside the candidates, or the planner expects too few for HNSW.
     rows = tx.rows(
         f"""select number, id, position, 1 - (embedding <=> (select %(_vector)s::vector)) as similarity
-            from ({_candidates(tx, corpus)}) candidates order by similarity desc limit {NEAREST}""",
+            from ({_candidates(tx, corpus)}) candidates
+            where model = %(_model)s and vector_dims(embedding) = %(_width)s
+            order by similarity desc limit {NEAREST}""",
         {
             **corpus.filter.params,
             "_kind": corpus.kind.value,
@@ -49,8 +52,8 @@ def _candidates(tx: Transaction, corpus: Corpus) -> str:
     if corpus.passages <= MAX_EXACT_PASSAGES:
         # Driven from the filter, so that a small workspace never pays for a large one's vectors.
         return f"""select found.* from ({corpus.filter.sql}) admitted,
-                   lateral (select * {_ADMITTED} and id = admitted.id offset 0) found"""
+                   lateral (select * {_OF_KIND} and id = admitted.id offset 0) found"""
     tx.execute("select scan_vectors_until_filled()")
-    return f"""select * {_ADMITTED}
+    return f"""select * {_OF_KIND}
                and exists (select from ({corpus.filter.sql}) admitted where admitted.id = search_vectors.id offset 0)
                order by {_SIGNS.format("embedding")} <~> {_SIGNS.format("%(_vector)s::vector")} limit {2 * NEAREST}"""
