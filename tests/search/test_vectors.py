@@ -122,6 +122,17 @@ def test_a_workspace_that_refuses_the_model_sends_it_nothing(afterwit, admin, em
     assert (recalled_ids(admin, "walrus"), embedder.embedded) == (["s-0"], [])
 
 
+def test_a_large_corpus_takes_its_nearest_from_the_index_and_only_what_the_caller_may_see(
+    afterwit, admin, teammate, embedder, embedded, monkeypatch
+):
+    monkeypatch.setattr(vectors, "MAX_EXACT_PASSAGES", 0)
+    monkeypatch.setattr(vectors, "NEAREST", 1)
+    upload(teammate, "hidden", *["car"] * 5)
+    afterwit.tick("upkeep")
+
+    assert recalled_ids(admin, "automobile") == ["car-0"]
+
+
 @pytest.mark.parametrize("exact_up_to", [vectors.MAX_EXACT_PASSAGES, 0], ids=["exact", "indexed"])
 @pytest.mark.parametrize("crowd", [500, pytest.param(20_000, marks=pytest.mark.slow)])
 def test_a_small_workspace_gets_its_ten_results_beside_a_large_one(

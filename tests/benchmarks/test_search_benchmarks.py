@@ -1,0 +1,35 @@
+"""The benchmarks count what they say, on data small enough to check by eye."""
+
+import pytest
+
+from tests.benchmarks import recall_speed, search_quality
+
+CONVERSATION = {
+    "project": "zoo",
+    "sessions": [
+        {"id": name, "project": "zoo", "messages": [{"id": name, "role": "user", "content": name}]}
+        for name in ("walrus", "narwhal")
+    ],
+    "questions": [
+        {"question": "Where is the walrus?", "evidence": ["walrus", "narwhal"]},
+        {"question": "Who saw a narwhal?", "evidence": ["narwhal"]},
+    ],
+}
+
+
+def test_evidence_recall_is_the_mean_share_that_was_found(admin):
+    assert search_quality.evidence_recall(admin, [CONVERSATION], vectors=False) == 0.75
+
+
+def test_the_tool_benchmark_counts_hits_and_misses(admin):
+    requests = [{"request": "will it rain", "tool": "weather"}, {"request": "buy shares", "tool": "weather"}]
+    catalogue = {"tools": {"weather": "Forecasts rain.", "stocks": "Trades shares."}, "requests": requests}
+
+    assert search_quality.tool_hit_rate(admin, catalogue, vectors=False) == 0.5
+
+
+@pytest.mark.slow
+def test_the_speed_benchmark_gives_every_figure():
+    figures = recall_speed.measure(400, batch=20, queries=10)
+
+    assert all(figure > 0 for name, figure in figures.items() if name != "peak_memory_mb")
