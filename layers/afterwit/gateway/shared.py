@@ -60,9 +60,9 @@ def _runner(name: str, description: str, *, read_only: bool) -> dict[str, Any]:
 
 
 def _search(context: Context, arguments: _Search) -> dict[str, Any]:
-    from afterwit.search import finding, queries  # Like the guide's import, kept off a cold tool call.
+    from afterwit.search import finding, preparation  # Like the guide's import, kept off a cold tool call.
 
-    query = queries.prepare(arguments.query, context.services.db, context.caller, context.services.embedder)
+    query = preparation.prepare(arguments.query, context.services.db, context.caller, context.services.embedder)
     with context.transaction() as tx:
         hits = finding.find(tx, Kind.TOOL, query, catalogue.usable(context), arguments.limit)
         rows = tx.rows(

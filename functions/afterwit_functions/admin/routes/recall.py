@@ -6,7 +6,7 @@ from aws_lambda_powertools.event_handler.router import APIGatewayHttpRouter
 from afterwit.db.paging import Page
 from afterwit.knowledge import recall
 from afterwit.knowledge.recall import Item, Options
-from afterwit.search import queries
+from afterwit.search import preparation
 from afterwit_functions.admin.common import SignedIn, transaction
 from afterwit_functions.wiring import services
 
@@ -24,6 +24,6 @@ class Recalled(Page[Item]):
 @router.get("/api/recall")
 def search_sessions_and_units(caller: SignedIn, question: Annotated[Question, Query()]) -> Recalled:
     """Search messages and units, the best first."""
-    query = queries.prepare(question.q, services().db, caller, services().embedder)
+    query = preparation.prepare(question.q, services().db, caller, services().embedder)
     with transaction(caller) as tx:
         return Recalled(items=recall.recall(tx, caller, query, question), notice=query.notice)
