@@ -1,11 +1,14 @@
 """Streams the calls that may be learned from, one tool at a time. A blocked call was never sent, so it is none."""
 
+import json
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from uuid import UUID
 
 from afterwit.db.transaction import Transaction
 from afterwit.lessons.history import Call
+from afterwit.lessons.shapes import Shape
 
 WINDOW = timedelta(days=30)
 MAX_MINED_CALLS = 1_000_000  # of one tool, the latest, so that it is mined within one invocation
@@ -44,8 +47,8 @@ def blocked_since(tx: Transaction, tool_id: UUID, moment: datetime) -> int:
 def _stream(tx: Transaction, tool_id: UUID, start: datetime, end: datetime, limit: int, order: str) -> Iterator[Call]:
     rows = tx.stream(
         f"""select * from (
-                select session_id, coalesce(member_id::text, imported_member, '') as member, shape, kept_values,
-                       earlier, outcome = 'ok', error_code, created_at
+                select session_id, coalesce(member_id::text, imported_member, '') as member,
+                       shape::text, kept_values::text, earlier, outcome = 'ok', error_code, created_at
                 from calls where tool_id = %s and created_at >= %s and created_at < %s
                     and learnable and shape is not null and outcome <> 'blocked'
                 order by created_at desc limit %s
@@ -53,6 +56,11 @@ def _stream(tx: Transaction, tool_id: UUID, start: datetime, end: datetime, limi
         [tool_id, start, end, limit],
     )
     for session_id, member, shape, values, earlier, ok, error_code, at in rows:
-        if values is not None:
-            shape["values"] = values
-        yield Call(session_id.hex, member, shape, earlier or (), ok, error_code, at)
+        yield Call(session_id.hex, member, partial(_shape, shape, values), earlier or (), ok, error_code, at)
+
+
+def _shape(stored: str, values: str | None) -> Shape:
+    shape: Shape = json.loads(stored)
+    if values is not None:
+        shape["values"] = json.loads(values)
+    return shape

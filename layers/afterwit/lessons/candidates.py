@@ -1,7 +1,7 @@
 """Every rule that might explain some of a tool's failures, kind by kind. The safer of two alike comes first."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
@@ -47,8 +47,8 @@ def _about_arguments(sample: Sample) -> Iterator[Candidate]:
                 yield contrast.weigh(kind, Rule(demand, tuple(sorted(terms, key=str)), view, path), doubt)
 
 
-def _read(view: View, path: str, call: Call) -> tuple[Value, ...]:
-    return tuple(read(view, call.shape, path))
+def _read(view: View, path: str, call: Call) -> Sequence[Value]:
+    return read(view, call.shape, path)
 
 
 def _presence(contrast: Contrast) -> Iterator[_Offer]:
@@ -102,13 +102,16 @@ def _values(contrast: Contrast) -> Iterator[_Offer]:
 
 def _upper_bound(contrast: Contrast) -> Iterator[_Offer]:
     if accepted := _accepted(contrast):
-        yield Kind.AT_MOST, Demand.AT_MOST, [bound := max(accepted, key=float)], _doubt(contrast, [bound])
+        bound = [max(accepted, key=float)]
+        yield Kind.AT_MOST, Demand.AT_MOST, bound, _doubt(contrast, bound)
 
 
 def _bounds(contrast: Contrast) -> Iterator[_Offer]:
-    yield from _upper_bound(contrast)
+    """A number or a size is chosen, where a length just happens, so a bound on one is doubted half as much."""
     if accepted := _accepted(contrast):
-        yield Kind.AT_LEAST, Demand.AT_LEAST, [bound := min(accepted, key=float)], _doubt(contrast, [bound])
+        most, least = [max(accepted, key=float)], [min(accepted, key=float)]
+        yield Kind.AT_MOST, Demand.AT_MOST, most, _doubt(contrast, most) / 2
+        yield Kind.AT_LEAST, Demand.AT_LEAST, least, _doubt(contrast, least) / 2
 
 
 def _prerequisites(sample: Sample) -> Iterator[Candidate]:

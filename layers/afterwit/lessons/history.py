@@ -1,9 +1,10 @@
 """One tool's calls as the miner sees them, grouped into attempts so that a retry loop is one vote."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from itertools import groupby
 
 from afterwit.lessons.codes import is_curable
@@ -13,15 +14,20 @@ FIX_WINDOW = timedelta(minutes=10)
 MAX_LOOP = 200  # the latest failures of one retry loop
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False)
 class Call:
     session: str
     member: str
-    shape: Shape
+    load_shape: Callable[[], Shape]
     earlier: Collection[str]
     ok: bool
     error_code: str | None = None
     at: datetime | None = None
+
+    @cached_property
+    def shape(self) -> Shape:
+        """Loaded on demand, since most calls of a busy tool are passed over while the sample is drawn."""
+        return self.load_shape()
 
 
 @dataclass(frozen=True, slots=True)

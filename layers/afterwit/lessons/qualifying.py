@@ -30,7 +30,7 @@ _BARS = {
     Kind.EMPTY: _Bar(2, 0.1, 1),
     Kind.TYPE: _Bar(2, 0.1, 1),
     Kind.FORMAT: _Bar(2, 0.05, 0.95),
-    Kind.ONE_OF: _Bar(3, 0.01, 0.95),
+    Kind.ONE_OF: _Bar(3, 0.05, 0.95),
     Kind.GUESSED: _Bar(3, 0.003, 0.9),
     Kind.PREREQUISITE: _Bar(4, 0.003, 0.9),
     Kind.AT_MOST: _Bar(3, 0.1, 0.8),

@@ -31,7 +31,16 @@ MAX_VARIANTS = 8  # different nodes, or kept values, at one path
 
 # A top-level key is the agent's own text, and a lesson may repeat it, so one that is not a plain name is only counted.
 _NAME = re.compile(r"[\w$@][\w$@.:\[\]-]{0,63}")
-_TYPES = {type(None): "null", bool: "boolean", int: "integer", float: "number"}
+_TYPES = {
+    type(None): "null",
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    str: "string",
+    list: "array",
+    dict: "object",
+}
+_CONTAINERS = (dict, list)
 
 
 class Node(TypedDict):
@@ -63,7 +72,7 @@ def describe(arguments: Any, schema: Schema | Declared | None = None, keep_value
 
 def opened(value: Any) -> Any:
     """The object or list that a string holds as JSON, or else the value itself."""
-    if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
         try:
             return json.loads(value)
         except (ValueError, RecursionError):
@@ -71,23 +80,22 @@ def opened(value: Any) -> Any:
     return value
 
 
-def mask(text: str) -> str:
-    return text.translate(_ASCII_MASK) if text.isascii() else "".join(map(_mask_character, text))
-
-
 def _visit(shape: Shape, path: str, value: Any, declared: Declared, depth: int) -> None:
     if path not in shape["paths"] and len(shape["paths"]) >= MAX_PATHS:
         return
     content = opened(value)
-    node = _node(content)
+    if not isinstance(content, _CONTAINERS):
+        _add(shape["paths"], path, _scalar(value))
+        if "values" in shape and may_keep(path, value):
+            _add(shape["values"], path, value)
+        return
+    node: Node = {"type": _TYPES[type(value)], "size": len(content)}
     if content is not value:
-        node["holds"], node["type"] = node["type"], "string"
+        node["holds"] = _TYPES[type(content)]
     if isinstance(content, dict) and depth < MAX_DEPTH:
-        named = (key for key in content if (not path or key in declared.keys) and _NAME.fullmatch(key))
+        named = [key for key in content if (not path or key in declared.keys) and _NAME.fullmatch(key)]
         node["keys"] = sorted(named)[:MAX_PATHS]
     _add(shape["paths"], path, node)
-    if "values" in shape and may_keep(path, content):
-        _add(shape["values"], path, content)
     for key in node.get("keys", ()):
         _visit(shape, paths.child(path, key), content[key], declared.keys.get(key, NOTHING), depth + 1)
     if isinstance(content, list) and depth < MAX_DEPTH:
@@ -95,20 +103,22 @@ def _visit(shape: Shape, path: str, value: Any, declared: Declared, depth: int) 
             _visit(shape, path + paths.ITEM, item, declared.items, depth + 1)
 
 
-def _node(value: Any) -> Node:
-    if isinstance(value, str):
-        if len(value) > MAX_MASK:
-            return {"type": "string", "length": len(value)}
-        return {"type": "string", "mask": mask(value)}
-    if isinstance(value, dict | list):
-        return {"type": "object" if isinstance(value, dict) else "array", "size": len(value)}
-    return {"type": _TYPES[type(value)]}
+def _scalar(value: Any) -> Node:
+    if not isinstance(value, str):
+        return {"type": _TYPES[type(value)]}
+    if len(value) > MAX_MASK:
+        return {"type": "string", "length": len(value)}
+    return {"type": "string", "mask": _mask(value)}
 
 
 def _add(found: dict[str, list[Any]], path: str, variant: object) -> None:
     variants = found.setdefault(path, [])
     if len(variants) < MAX_VARIANTS and variant not in variants:
         variants.append(variant)
+
+
+def _mask(text: str) -> str:
+    return text.translate(_ASCII_MASK) if text.isascii() else "".join(map(_mask_character, text))
 
 
 def _mask_character(character: str) -> str:
@@ -123,4 +133,4 @@ def _mask_character(character: str) -> str:
     return character if category[0] == "P" or category in ("Sm", "Sc", "Sk") else "?"
 
 
-_ASCII_MASK = {code: _mask_character(chr(code)) for code in range(128)}
+_ASCII_MASK = "".join(_mask_character(chr(code)) for code in range(128))

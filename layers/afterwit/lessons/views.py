@@ -31,19 +31,19 @@ class View(StrEnum):
 def read(view: View, shape: Shape, path: str) -> Sequence[Value]:
     """What a call shows at one path. That is nothing where the view does not apply, as with the mask of a number."""
     nodes = shape["paths"].get(path, ())
+    if of_node := _OF_NODE.get(view):
+        return [reading for node in nodes for reading in of_node(node)]
     if view is View.PRESENCE:
         container, key = paths.split(path)
         absent = [ABSENT for node in shape["paths"].get(container, ()) if "keys" in node and key not in node["keys"]]
         return absent + [EMPTY if _is_empty(node) else PRESENT for node in nodes]
-    if view is View.VALUE:
-        if "values" not in shape:
-            return ()
-        if path in shape["values"]:
-            return [value for value in shape["values"][path] if isinstance(value, str | bool)]
-        return [NOT_KEPT for node in nodes if node.get("mask") or "length" in node]
+    if "values" not in shape:
+        return ()
+    kept = shape["values"].get(path, [])
     if view is View.NUMBER:
-        return [value for value in shape.get("values", {}).get(path, ()) if not isinstance(value, str | bool)]
-    return [reading for node in nodes for reading in _OF_NODE[view](node)]
+        return [value for value in kept if not isinstance(value, str | bool)]
+    tokens: list[Value] = [value for value in kept if isinstance(value, str | bool)]
+    return tokens or [NOT_KEPT for node in nodes if node.get("mask") or "length" in node]
 
 
 def _is_empty(node: Node) -> bool:

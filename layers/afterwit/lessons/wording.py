@@ -133,7 +133,7 @@ def _bound(facts: _Facts) -> str:
 
 
 def _prerequisite(facts: _Facts) -> str:
-    return f"call {either(f'`{tool}`' for tool in facts.rule.terms)} first: without that, this tool has almost always failed"
+    return f"call {either(f'`{tool}`' for tool in facts.rule.terms)} first: this tool mostly fails without it"
 
 
 _ADVICE: dict[Kind, Callable[[_Facts], str]] = {

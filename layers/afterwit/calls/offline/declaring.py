@@ -40,7 +40,8 @@ def _places(value: Any, place: _Place) -> Iterator[_Place]:
         for key, item in value.items():
             if place:
                 yield (*place, key)
-            yield from _places(item, (*place, key))
+            if isinstance(item := opened(item), (dict, list)):
+                yield from _places(item, (*place, key))
     elif isinstance(value, list):
         for item in value[:MAX_ITEMS]:
             yield from _places(item, (*place, None))

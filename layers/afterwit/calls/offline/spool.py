@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
 
 from afterwit.calls.logged import LoggedCall
 from afterwit.calls.offline.declaring import infer_schema
@@ -14,6 +14,8 @@ from afterwit.lessons.history import Call
 from afterwit.lessons.mining import mine
 from afterwit.lessons.schemas import Declared, Schema
 from afterwit.lessons.shapes import Shape, describe
+
+_names = lru_cache(maxsize=1024)(json.loads)  # few sessions differ in the tools that they have used
 
 
 class Spool:
@@ -42,7 +44,9 @@ class Spool:
     def shape_of(self, tool: str, arguments: object) -> Shape:
         """What the gateway would store of these arguments."""
         if tool not in self._declared:
-            rows = self._store.execute("select session, arguments from calls where tool = ?", [tool])
+            rows = self._store.execute(
+                "select session, arguments from calls where tool = ? and arguments like '{%{%'", [tool]
+            )
             schema = self._schemas.get(tool) or infer_schema((session, json.loads(sent)) for session, sent in rows)
             self._declared[tool] = Declared(schema)
         return describe(arguments, self._declared[tool], self._keep_values)
@@ -55,5 +59,8 @@ class Spool:
     def _history(self, tool: str) -> Iterator[Call]:
         rows = self._store.execute("select * from calls where tool = ? order by session, member, rowid", [tool])
         for _, session, member, arguments, earlier, ok, code, at in rows:
-            shape = self.shape_of(tool, json.loads(arguments))
-            yield Call(session, member, shape, json.loads(earlier), bool(ok), code, at and datetime.fromisoformat(at))
+            shape = partial(self._stored_shape, tool, arguments)
+            yield Call(session, member, shape, _names(earlier), bool(ok), code, at and datetime.fromisoformat(at))
+
+    def _stored_shape(self, tool: str, arguments: str) -> Shape:
+        return self.shape_of(tool, json.loads(arguments))
