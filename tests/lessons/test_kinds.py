@@ -84,6 +84,13 @@ def test_made_up_names_give_advice_not_to_guess(learn):
     assert "rather than guessing" in lesson["sentence"]
 
 
+def test_a_wrong_word_is_not_mistaken_for_a_wrong_format(learn):
+    (wrong_word,) = learn(sessions(3, fail({"state": "not started yet"}), ok({"state": "in_progress"})))
+    (wrong_format,) = learn(sessions(3, fail({"state": "in progress"}), ok({"state": "in_progress"})))
+
+    assert (wrong_word["kind"], wrong_format["kind"]) == ("guessed", "format")
+
+
 def test_a_rule_may_hold_for_one_use_of_a_tool_only(learn, flagged):
     due, title = ({"field": "due", "value": "2026-03-02"}, {"field": "title", "value": "tomorrow"})
     wrong = {"field": "due", "value": "tomorrow"}

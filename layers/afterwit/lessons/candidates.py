@@ -11,6 +11,7 @@ from afterwit.lessons.history import Call
 from afterwit.lessons.lesson import Kind
 from afterwit.lessons.rules import Demand, Rule
 from afterwit.lessons.sampling import Sample, votes
+from afterwit.lessons.shapes import MAX_MASK
 from afterwit.lessons.values import Value
 from afterwit.lessons.views import ABSENT, EMPTY, LONG, NOT_KEPT, PRESENT, UNDECLARED, View, read
 
@@ -100,10 +101,12 @@ def _values(contrast: Contrast) -> Iterator[_Offer]:
         yield Kind.GUESSED, Demand.NEVER, _commonest(contrast, failing, MAX_CHOICES), 0
 
 
-def _upper_bound(contrast: Contrast) -> Iterator[_Offer]:
+def _lengths(contrast: Contrast) -> Iterator[_Offer]:
     if accepted := _accepted(contrast):
-        bound = [max(accepted, key=float)]
-        yield Kind.AT_MOST, Demand.AT_MOST, bound, _doubt(contrast, bound)
+        longest = max(map(int, accepted))
+        too_long = [length for length in contrast.failed if int(length) > longest]
+        if len(too_long) > 1 or longest > MAX_MASK:  # one short length that fails is just a wrong word
+            yield Kind.AT_MOST, Demand.AT_MOST, [longest], _doubt(contrast, [longest])
 
 
 def _bounds(contrast: Contrast) -> Iterator[_Offer]:
@@ -150,5 +153,5 @@ _OFFERS: dict[View, Callable[[Contrast], Iterator[_Offer]]] = {
     View.PATTERN: _forms,
     View.MASK: _forms,
     View.CHARACTERS: _characters,
-    View.LENGTH: _upper_bound,
+    View.LENGTH: _lengths,
 }

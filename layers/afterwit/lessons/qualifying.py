@@ -11,6 +11,7 @@ from afterwit.lessons.views import View, read
 
 MIN_SUCCESSES = 3  # to contrast the failures with
 AMPLE_SUCCESSES = 6  # with fewer, contrast needs one more vote
+EXACT_SUCCESSES = 10  # before an exact format is preferred to a loose one that explains as much
 MIN_CONDITIONAL_VOTES = 5
 FALSE_ALARM_COST = 2  # in votes
 OPEN_SET_DOUBT = 0.1  # nobody has seen all the names that work, so a list of those that fail is the safer of two equals
@@ -41,15 +42,16 @@ _BARS = {
 def qualifies(candidate: Candidate, unexplained: set[Failure]) -> bool:
     if not mostly_fails(votes(candidate.caught), candidate.against):
         return False
-    return _by_contrast(candidate, unexplained) or (not candidate.rule.when and _fixes(candidate) >= MIN_VOTES)
+    # Two fixes say too little for a rule with two parts.
+    is_compound = candidate.rule.when or (candidate.kind is Kind.PREREQUISITE and len(candidate.rule.terms) > 1)
+    return _by_contrast(candidate, unexplained) or (not is_compound and _fixes(candidate) >= MIN_VOTES)
 
 
 def worth(candidate: Candidate) -> tuple[float, bool]:
     rule = candidate.rule
     against = candidate.against + OPEN_SET_DOUBT * (candidate.kind is Kind.GUESSED and rule.demand is Demand.ONLY)
     gain = (votes(candidate.caught) - FALSE_ALARM_COST * against) * _BARS[candidate.kind].trust
-    # Between equals, an exact format beats a loose one only once many successes have borne it out.
-    return gain, candidate.kind is Kind.FORMAT and rule.view is View.MASK and candidate.support >= AMPLE_SUCCESSES
+    return gain, candidate.kind is Kind.FORMAT and rule.view is View.MASK and candidate.support >= EXACT_SUCCESSES
 
 
 def _by_contrast(candidate: Candidate, unexplained: set[Failure]) -> bool:

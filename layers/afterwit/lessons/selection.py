@@ -11,7 +11,7 @@ from afterwit.lessons.lesson import Kind
 from afterwit.lessons.qualifying import MIN_CONDITIONAL_VOTES, qualifies, worth
 from afterwit.lessons.rules import Condition, Demand, Rule
 from afterwit.lessons.sampling import Failure, Sample
-from afterwit.lessons.views import LONG, NOT_KEPT, PRESENT, View, read
+from afterwit.lessons.views import NOT_KEPT, PRESENT, View, read
 
 MAX_LESSONS = 12  # of one tool, at a time
 MAX_CONDITIONS = 10
@@ -75,9 +75,9 @@ def _conditions(failures: list[Failure]) -> list[Condition]:
         for failure in failures
         for path in sorted(failure.call.shape["paths"])
         if path and paths.split(path)[0] == paths.ROOT
-        for view in (View.PRESENCE, View.VALUE, View.MASK)
+        for view in (View.PRESENCE, View.VALUE)
         for reading in read(view, failure.call.shape, path)
-        if (reading == PRESENT if view is View.PRESENCE else reading not in (LONG, NOT_KEPT))
+        if (reading == PRESENT if view is View.PRESENCE else reading != NOT_KEPT)
     }
     counts = Counter(condition for _, condition in seen)
     return [condition for condition, count in counts.most_common(MAX_CONDITIONS) if count >= MIN_CONDITIONAL_VOTES]
