@@ -1,5 +1,6 @@
 """What the three job functions do with an event: the schedule queues what is due, and the queue's tickets are run."""
 
+import logging
 from importlib import import_module
 from typing import Any
 
@@ -11,7 +12,7 @@ from afterwit.runs import execution, schedule, ticks
 from afterwit.runs.job import Job, Outcome
 from afterwit.runs.kinds import Function
 from afterwit.runs.ledger import Ticket
-from afterwit_functions.observability import Metric, count, logger
+from afterwit_functions.observability import SERVICE, Metric, count, logger
 from afterwit_functions.wiring import services
 
 MIN_SECONDS_TO_START = 20
@@ -28,7 +29,7 @@ def handle(function: Function, event: dict[str, Any], context: Any) -> dict[str,
         ticket = Ticket.model_validate_json(record.body)
         execution.execute(services().db, ticket, _work, seconds, services().platform.enqueue)
 
-    processor = BatchProcessor(EventType.SQS, raise_on_entire_batch_failure=False, logger=logger)
+    processor = BatchProcessor(EventType.SQS, raise_on_entire_batch_failure=False, logger=logging.getLogger(SERVICE))
     return dict(process_partial_response(event, consume, processor, context))
 
 

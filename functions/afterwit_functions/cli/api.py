@@ -112,7 +112,7 @@ class Api:
     def _read(self, response: httpx2.Response) -> Any:
         status = response.status_code
         try:
-            document = response.json() if response.content else None
+            document: Any = response.json() if response.content else None
             if response.is_success:
                 return document
             detail = document["detail"]

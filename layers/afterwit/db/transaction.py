@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
 from psycopg import Connection
-from psycopg.abc import QueryNoTemplate as Query
+from psycopg.abc import QueryNoTemplate
 from psycopg.rows import TupleRow, class_row
 
 Row = TypeVar("Row")
+Query = QueryNoTemplate
 Params = Sequence[Any] | Mapping[str, Any] | None
 
 
