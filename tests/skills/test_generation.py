@@ -101,7 +101,7 @@ def test_erasing_intents_withdraws_what_waits_even_with_no_model(afterwit, libra
     afterwit.configure(model=None)
 
     teammate.patch("/api/me", {"opted_out": True, "erase": True})
-    library.generate()
+    afterwit.tick("consolidate")
 
     assert library.listed("pending") == []
 
