@@ -6,7 +6,7 @@ from aws_lambda_powertools.event_handler.router import APIGatewayHttpRouter
 
 from afterwit.db.paging import DEFAULT_PAGE_SIZE, Page, PageRequest
 from afterwit.runs.kinds import Kind
-from afterwit.search import queries
+from afterwit.search import preparation
 from afterwit.skills import decisions, editing, files, library
 from afterwit.skills.decisions import Dismissal
 from afterwit.skills.editing import NewSkill, SkillChanges
@@ -39,7 +39,7 @@ def list_skills(
     """List or search skills and proposals."""
     caller.require(Role.EDITOR)
     selection = Selection(status=status, source=source, connector_id=connector_id, server_id=server_id, folder=folder)
-    query = queries.prepare(q, services().db, caller, services().embedder) if q else None
+    query = preparation.prepare(q, services().db, caller, services().embedder) if q else None
     with transaction(caller) as tx:
         return library.browse(tx, caller, selection, query, PageRequest(limit, cursor))
 
