@@ -1,0 +1,102 @@
+"""Runs each page's `afterwit` commands, HTTP requests and Python, in order, against a workspace that is set up for them."""
+
+import json
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+
+from afterwit_functions.cli.group import afterwit as command_line
+from tests.support.proposals import SESSION, ship
+
+ROOT = Path(__file__).parents[2]
+NEVER_RETURN = ("serve", "demo")
+TOOLS = ("cancel", "find_customers", "list_invoices", "track_shipment")
+DESCRIPTION = {
+    "openapi": "3.0.3",
+    "info": {"title": "Shop", "version": "1"},
+    "paths": {f"/{name}": {"get": {"operationId": name, "responses": {}}} for name in TOOLS},
+}
+
+
+def examples_of(page):
+    for language, block in re.findall(r"```(\w*)\n(.*?)```", page.read_text(), re.S):
+        if language in ("http", "python"):
+            yield language, block
+        elif language in ("", "sh", "console"):
+            lines = (line.removeprefix("$ ") for line in block.replace("\\\n", " ").splitlines())
+            yield from (("command", line) for line in lines if line.startswith("afterwit "))
+
+
+@pytest.fixture
+def reader(afterwit, admin, http_upstream, mcp_upstream, tmp_path, monkeypatch):
+    """What a reader has in place of the manual's example hosts, files and ids."""
+    chat = [each if isinstance(each, dict) else {"role": "user", "content": each} for each in SESSION]
+    calls = [
+        {"session": f"s{n // 2}", "member": "m", "tool": "cancel", "arguments": {"country": code}, "ok": len(code) == 2}
+        for n, code in enumerate(["FRA", "FR", "DEU", "DE"])
+    ]
+    files = {"openapi.yaml": json.dumps(DESCRIPTION)}
+    files |= dict.fromkeys(
+        ("conversations.json", ".claude/projects/a.json", ".codex/sessions/b.json"), json.dumps(chat)
+    )
+    files |= dict.fromkeys(("calls.jsonl", "learn.jsonl", "test.jsonl"), "\n".join(map(json.dumps, calls)))
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("AFTERWIT_URL", admin.url)
+    monkeypatch.setenv("AFTERWIT_API_KEY", admin.key)
+    mcp_upstream.tool("ship", ship)
+    return {
+        "https://afterwit.example.com": afterwit.url,
+        "https://wiki.example.com/mcp": mcp_upstream.url,
+        "https://api.example.com": http_upstream.url,
+        "https://hooks.example.com": http_upstream.url,
+        '"Example Ltd"': '"Another Ltd"',
+        "~/": f"{tmp_path}/",
+    }
+
+
+def run_command(afterwit, admin, line):
+    name, *arguments = shlex.split(line, comments=True)[1:]
+    if name in NEVER_RETURN:  # They have tests of their own, so only their options are checked here.
+        command_line.get_command(None, name).make_context(name, arguments)
+    else:
+        person = afterwit.operator if name in ("workspaces", "doctor") else admin
+        person.cli(name, *arguments, input="q\n")
+
+
+def send_request(admin, block):
+    request_line, _, body = block.partition("\n")
+    method, path = request_line.split()
+    for kind in re.findall(r"\{(\w+)_id}", path):
+        listing = "/api/knowledge-graph/skills" if kind == "skill" else f"/api/{kind}s"
+        path = path.replace(f"{{{kind}_id}}", admin.items(listing)[-1]["id"])
+    reply = admin.request(method, path, content=body)
+    assert reply.is_success, (request_line, reply.text)
+
+
+PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if any(examples_of(page))]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_examples_work(afterwit, admin, reader, http_upstream, page):
+    if "connectors add shop" not in page.read_text():
+        http_upstream.connect(admin, DESCRIPTION, name="shop")
+    afterwit.tick()
+
+    for kind, example in examples_of(page):
+        for written, real in reader.items():
+            example = example.replace(written, real)
+        assert not re.search(r"https?://(?!127\.0\.0\.1)", example), "This test dials only its own servers."
+        if kind == "command":
+            run_command(afterwit, admin, example)
+        elif kind == "http":
+            send_request(admin, example)
+        else:
+            Path("example.py").write_text(example)
+            runpy.run_path("example.py")
