@@ -38,6 +38,12 @@ def test_topics_and_entities_come_from_the_conversations_own_words(texts, topic,
         ("We’ll use Postgres for the ledger.", True),
         ("The ledger bug was caused by a stale cache.", True),
         ("**Root cause:** the ledger cache was stale.", True),
+        ("The team chose Svelte over Elm to keep bundles small.", True),
+        ("It was agreed that ledgers are retained for seven years.", True),
+        ("I went with PostgreSQL for the family calendar.", True),
+        ("I chose the blue jacket, which matches my boots.", False),
+        ("We decided to get pizza, since it was raining.", False),
+        ("The problem was that the restaurant was packed.", False),
         ("I agree, the ledger cache looks odd.", False),
         ("Have we decided on Postgres for the ledger?", False),
         ("We haven't decided on Postgres for the ledger.", False),
@@ -47,6 +53,27 @@ def test_only_what_is_settled_scores_highest(sentence, is_promoted):
     (draft,) = deterministic.segment(_turns([sentence]))
 
     assert (draft.relevance >= 8) is is_promoted
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        ["How should our group approach {} in production?", "In production, {} needs monitoring and rehearsal."],
+        ["Regarding {}, did the platform group measure latency?", "The platform group measured latency for {}."] * 3,
+    ],
+)
+def test_subjects_that_are_worded_alike_are_still_cut_apart(wording):
+    subjects = ["search indexing", "email delivery", "image resizing"]
+
+    segments = boundaries.cut(_turns([line.format(subject) for subject in subjects for line in wording]))
+
+    assert [len(segment) for segment in segments] == [len(wording)] * 3
+
+
+def test_a_name_is_not_glued_to_its_owner_or_broken_at_a_hyphen():
+    (draft,) = deterministic.segment(_turns(["Does cert-manager run on Acme's Kubernetes?", "Use cert-manager there."]))
+
+    assert {name.label for name in draft.entities} == {"cert-manager", "Acme", "Kubernetes"}
 
 
 def test_a_call_that_failed_and_then_worked_is_recorded():

@@ -7,8 +7,9 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[a-z]\.[a-z]\.)(?<!\b\d\.)(?<!\bvs\
 _LINE_MARK = re.compile(r"^(?:[#>*+-]+ |\d{1,3}[.)] |\*\*(?:User|Assistant):\*\* )+")
 
 _DECISION = re.compile(
-    r"\b(?:decided|decision(?: is| was|:)|(?:(?:we|i) (?:chose|picked)|we agreed?)\b(?! with| up)"
-    r"|settled on|opted (?:for|to)"
+    r"\b(?:decided|decision(?: is| was|:)|settled on|opted (?:for|to)"
+    r"|(?:(?:we|i|team)(?:'ve| have| has)? (?:chose|chosen|picked)|(?:we|team|it was)(?:'ve| have| has)? agreed?)\b"
+    r"(?! with| up)|(?:we|i|team) went with"
     r"|(?:let'?s|we(?:'ll| will| should)|we're going to) (?:go with|use|adopt|switch|stick with|standardi[sz]e)"
     r"|we(?:'re| are) (?:going with|switching|moving)|from now on|going forward"
     r"|abbiamo deciso|entschieden|avons décidé|hemos decidido|decidimos)",
@@ -17,7 +18,7 @@ _DECISION = re.compile(
 _FIX = re.compile(
     r"\b(?:root cause|the (?:fix|solution|workaround|cause|bug|problem|issue|culprit) (?:is|was)\b|caused by"
     r"|(?:fixed|solved|resolved) (?:it|this|that|the|by|with|in)\b|(?:that|this) (?:fixes|solves)\b|fix(?:ed)?:"
-    r"|(?:is|was|now) (?:fixed|resolved)\b)",
+    r"|(?:is|was|now) (?:fixed|resolved)\b|(?:cause|bug|problem|issue|culprit) turned out)",
     re.IGNORECASE,
 )
 _UNSETTLED = re.compile(r"(?:\bnot|n't|\bnever|\bonce|\bif|\bwhether)\b[\w ]{0,16}$", re.IGNORECASE)

@@ -1,12 +1,13 @@
 """Finds where a conversation changes its subject, from the words that neighbouring exchanges share."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from itertools import pairwise
 
 from afterwit.knowledge import prose
-from afterwit.knowledge.segmenting.drafts import Turn, sentences_of
-from afterwit.knowledge.segmenting.vocabulary import subject_terms
+from afterwit.knowledge.segmenting.drafts import Turn
 
 MAX_SEGMENT_CHARACTERS = 6000
 MAX_SEGMENT_TURNS = 60
@@ -14,10 +15,14 @@ _LONG_PAUSE = timedelta(hours=4)
 _SHARED_TO_STAY = 0.15
 _SHARED_TO_STAY_AFTER_A_SIGNAL = 0.4
 _SHARED_BY_CHANCE = 0.5
-_TERMS_OF_A_SUBJECT = 4
+_TERMS_OF_A_SUBJECT = 3
+_RECENT_TURNS = 6
+_TURNS_OF_A_REFRAIN = 4
+_TERMS_OF_A_FOCUS = 2
 
 _SIGNAL = re.compile(
     r"\b(?:separate(?:ly| question| topic)|unrelated|moving on|by the way|switching (?:topics?|gears)|something else"
+    r"|let['’]?s (?:talk about|discuss|move on|turn to)"
     r"|(?:different|another|new|next|other|second|last) (?:topic|question|subject|thing|matter|task))\b"
     r"|(?:^|[.!] )(?:now|next)\b",
     re.IGNORECASE,
@@ -32,8 +37,8 @@ _OPENING_CHARACTERS = 100
 def cut(turns: Sequence[Turn]) -> list[list[Turn]]:
     """Every turn lands in exactly one segment, in order."""
     segments: list[list[Turn]] = []
-    for exchange in _exchanges(turns):
-        if segments and _fits(segments[-1] + exchange) and not _changes_subject(segments[-1], exchange):
+    for exchange, following in pairwise([*_exchanges(turns), []]):
+        if segments and _fits(segments[-1] + exchange) and not _changes_subject(segments[-1], exchange, following):
             segments[-1] += exchange
         else:
             segments.append(exchange)
@@ -58,8 +63,12 @@ def _fits(turns: list[Turn]) -> bool:
     return len(turns) <= MAX_SEGMENT_TURNS and sum(len(turn.text) for turn in turns) <= MAX_SEGMENT_CHARACTERS
 
 
-def _changes_subject(segment: list[Turn], exchange: list[Turn]) -> bool:
+def _changes_subject(segment: list[Turn], exchange: list[Turn], following: list[Turn]) -> bool:
     last, first = segment[-1], exchange[0]
+    answers = any(map(prose.is_question, last.sentences[-2:])) and not prose.is_question(first.text)
+    continues = bool(_FOLLOW_UP.match(first.text))
+    if not (answers or continues) and _shifts_focus(segment, exchange, following):
+        return True
     before, after = _subject(segment), _subject(exchange)
     if min(len(before), len(after)) < _TERMS_OF_A_SUBJECT:
         return False
@@ -67,12 +76,21 @@ def _changes_subject(segment: list[Turn], exchange: list[Turn]) -> bool:
     paused = last.at and first.at and first.at - last.at > _LONG_PAUSE
     if paused or _SIGNAL.search(first.text[:_OPENING_CHARACTERS]):
         return shared < _SHARED_TO_STAY_AFTER_A_SIGNAL
-    asked = set(subject_terms(first.text))
-    answers = any(map(prose.is_question, last.sentences[-2:])) and not prose.is_question(first.text)
-    refers_back = len(asked & before) >= len(asked) / 3
-    follows_up = bool(_FOLLOW_UP.match(first.text)) and shared > 0
-    return not (answers or refers_back or follows_up) and shared < _SHARED_TO_STAY
+    refers_back = len(first.subject & before) >= len(first.subject) / 3
+    return not (answers or refers_back or (continues and shared > 0)) and shared < _SHARED_TO_STAY
+
+
+def _shifts_focus(segment: list[Turn], exchange: list[Turn], following: list[Turn]) -> bool:
+    """Two subjects can share most of their wording. What both sides keep repeating then still tells them apart."""
+    recent = [turn.subject for turn in segment if turn.subject][-_RECENT_TURNS:]
+    turns_with = Counter(term for subject in recent for term in subject)
+    focus = {term for term, turns in turns_with.items() if turns > max(1, len(recent) / 2)}
+    dropped = focus - _subject(exchange + following)
+    taken_up = (exchange[0].subject & _subject(exchange[1:])) - _subject(segment)
+    if taken_up and any(turns_with[term] == len(recent) >= _TURNS_OF_A_REFRAIN for term in dropped):
+        return True
+    return min(len(taken_up), len(dropped)) >= _TERMS_OF_A_FOCUS and len(dropped) >= len(focus) / 2
 
 
 def _subject(turns: list[Turn]) -> set[str]:
-    return set(subject_terms(" ".join(sentences_of(turns))))
+    return {term for turn in turns for term in turn.subject}

@@ -26,12 +26,13 @@ _QUOTED_IDENTIFIER = re.compile(r"[@A-Za-z][\w./-]*")
 _SERIAL = re.compile(r"\d{3}")
 _LABEL = re.compile(r"(?:[^\s:]{1,30} ){0,5}[^\s:]{1,30}:(?= |$)")
 _RUNNING_TEXT = re.compile(r"\b[a-z]{3}")
-_CALENDAR = re.compile(
-    r"AM|PM|[ECMP][SD]T|UTC|GMT|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+_TIME_OR_UNIT = re.compile(
+    r"[KMGT]i?B|AM|PM|[ECMP][SD]T|UTC|GMT|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?"
     r"|January|February|March|April|May|June|July|August|September|October|November|December"
 )
 _BEFORE_A_NOUN = re.compile(
-    r"an?|the|th(?:is|ese|ose)|my|y?our|its|their|each|every|all|any|some|of|for|in|on|with|about|from|per|use|:|\d+"
+    r"an?|the|th(?:is|ese|ose)|my|y?our|its|their|each|every|all|any|some"
+    r"|of|for|in|on|with|about|from|per|use|install|:|\d+"
 )
 _PATH_ARGUMENTS = ("file_path", "path", "filename", "notebook_path")
 _DOMAIN_TOOL = re.compile(r"[a-z0-9]+(?:[_-][a-z0-9]+)+")
@@ -101,10 +102,13 @@ def _words(sentence: str) -> Iterator[_Word]:
         capital_counts = is_running_text and match.start() > label_end + 1 and previous[-1:] not in ':-–—"“'
         yield _Word(text, _kind(text, quoted=bool(match[1]), capital_counts=capital_counts), previous)
         previous = text
+        if match[0].endswith(("'s", "’s")):  # the owner and the thing owned are two names
+            previous = "its"
+            yield _Word("", None, text)
 
 
 def _kind(word: str, *, quoted: bool, capital_counts: bool) -> str | None:
-    if len(word) > _LONGEST_TOKEN or _CALENDAR.fullmatch(word):
+    if len(word) > _LONGEST_TOKEN or _TIME_OR_UNIT.fullmatch(word):
         return None
     if _FILE.fullmatch(word.rpartition("/")[2]) and not _BRAND.fullmatch(word):
         return "file"
@@ -116,4 +120,5 @@ def _kind(word: str, *, quoted: bool, capital_counts: bool) -> str | None:
         return "name"
     if _IDENTIFIER.fullmatch(word) or (quoted and _QUOTED_IDENTIFIER.fullmatch(word)):
         return "identifier"
-    return "concept" if word.isalpha() and len(word) > 3 and not word.endswith(("ly", "ed")) else None
+    is_plain_word = word.replace("-", "").isalpha() and len(word) > 3
+    return "concept" if is_plain_word and not word.endswith(("ly", "ed")) else None

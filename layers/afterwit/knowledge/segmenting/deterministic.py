@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from afterwit.knowledge import prose
 from afterwit.knowledge.segmenting import boundaries
+from afterwit.knowledge.segmenting.conclusions import Conclusions, find_conclusions
 from afterwit.knowledge.segmenting.drafts import Draft, Turn, sentences_of, steps_of
 from afterwit.knowledge.segmenting.excerpts import excerpt, is_overcome
 from afterwit.knowledge.segmenting.mentions import find_mentions
@@ -20,7 +21,7 @@ _WRITES = re.compile(r"write|edit|patch|create_file", re.IGNORECASE)
 _CATEGORY_CUES = {
     category: re.compile(rf"\b(?:{cues})", re.IGNORECASE)
     for category, cues in {
-        "bug/investigation": "bug|crash|exception|traceback|broken|fails|failing|regression",
+        "bug/investigation": "bug|crash|exception|traceback|broken|fails|failing|flaky|regression|timing out|times out",
         "architecture/design": "architect|schema|data model|microservice|scalab|design",
         "feature/implementation": "feature|implement|endpoint|user stor",
         "project/dependency": "dependenc|package|upgrade",
@@ -39,15 +40,15 @@ def _has_substance(turns: list[Turn]) -> bool:
 
 
 def _draft(turns: list[Turn]) -> Draft:
-    entities = find_mentions(turns)
-    return Draft(turns, name_topic(turns, entities), _category(turns), _relevance(turns), entities, excerpt(turns))
+    entities, concluded = find_mentions(turns), find_conclusions(turns)
+    topic = name_topic(turns, concluded.decisions, entities)
+    return Draft(turns, topic, _category(turns, concluded), _relevance(turns, concluded), entities, excerpt(turns))
 
 
-def _relevance(turns: list[Turn]) -> float:
+def _relevance(turns: list[Turn], concluded: Conclusions) -> float:
     sentences, steps = sentences_of(turns), steps_of(turns)
-    decided, fixed = any(map(prose.is_decision, sentences)), any(map(prose.is_fix, sentences))
-    if decided or fixed:
-        return _SETTLED + any(map(prose.gives_reason, sentences)) + (decided and fixed)
+    if any(concluded):
+        return _SETTLED + any(map(prose.gives_reason, sentences)) + all(concluded)
     wrote = any(_WRITES.search(step.tool) for step in steps)
     if any(step.error and is_overcome(steps, index) for index, step in enumerate(steps)):
         return _OVERCOME + wrote
@@ -55,11 +56,9 @@ def _relevance(turns: list[Turn]) -> float:
     return 1 + min(breadth, 3) + bool(steps) + wrote
 
 
-def _category(turns: list[Turn]) -> str:
-    sentences = sentences_of(turns)
-    decisions, fixes = sum(map(prose.is_decision, sentences)), sum(map(prose.is_fix, sentences))
-    if decisions or fixes:
-        return "decision/technical" if decisions >= fixes else "bug/fix"
+def _category(turns: list[Turn], concluded: Conclusions) -> str:
+    if any(concluded):
+        return "decision/technical" if len(concluded.decisions) >= len(concluded.fixes) else "bug/fix"
     text = " ".join(sentences_of([turn for turn in turns if turn.is_prompt]))  # an answer ranges wider than its task
     count, category = max((len(cues.findall(text)), category) for category, cues in _CATEGORY_CUES.items())
     if count:

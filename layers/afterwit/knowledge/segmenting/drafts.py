@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from afterwit.graph.entities import Name
 from afterwit.knowledge import prose
+from afterwit.knowledge.segmenting.vocabulary import subject_terms
 
 MAX_ENTITIES = 8
 
@@ -33,6 +34,10 @@ class Turn:
     @cached_property
     def sentences(self) -> list[str]:
         return prose.sentences(self.text)
+
+    @cached_property
+    def subject(self) -> set[str]:
+        return set(subject_terms(" ".join(self.sentences)))
 
     @property
     def is_prompt(self) -> bool:

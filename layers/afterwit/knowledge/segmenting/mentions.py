@@ -56,7 +56,8 @@ def find_mentions(turns: Sequence[Turn]) -> list[Name]:
             tally.is_noun |= is_noun
     prompts = {turn.position for turn in turns if turn.is_prompt}
     scores = {tally.name: tally.score(prompts) for tally in tallies.values()}
-    ranked = [name for name in sorted(scores, key=lambda name: -scores[name]) if scores[name] >= _ENOUGH]
+    scored = sorted(filter(scores.get, scores), key=lambda name: -scores[name])
+    ranked = [name for name in scored if scores[name] >= _ENOUGH] or scored[:1]
     concepts = _distinct([name for name in ranked if name.type == DEFAULT_TYPE])
     named = [name for name in ranked if name.type != DEFAULT_TYPE][: MAX_ENTITIES - len(concepts)]
     return [name for name in ranked if name in concepts or name in named]

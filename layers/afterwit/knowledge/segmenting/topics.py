@@ -15,7 +15,8 @@ _SENTENCES_TO_CONSIDER = 4
 _PREAMBLE = re.compile(
     r"^(?:(?:hi|hello|hey|ok|okay|so|now|next|also|and|then|well|great|good|perfect|thanks|agreed|please|yes|separately"
     r"|by the way|decision|(?:different|another|new|next|unrelated|separate) (?:topic|question|thing)|unrelated"
-    r"|(?:can|could|would) you|help me|let me|let's|i'll|i will|(?:i|we)(?:'d like| would like| want| need)(?: you)? to"
+    r"|(?:can|could|would) you|help me|let me|let's(?: talk about| discuss)?|i'll|i will"
+    r"|(?:i|we)(?: also)?(?:'d like| would like| want| need)(?: you)? to"
     r"|i(?:'m| am) (?:looking|trying) to|(?:we|i)(?: have|'ve)? (?:decided|agreed) (?:to|that))[\s,:;.!]+)+",
     re.IGNORECASE,
 )
@@ -23,11 +24,11 @@ _ASIDE = re.compile(r"`| \([^()]*\)")
 _REASON = re.compile(r",? (?:because|since|so that)\b.*")
 
 
-def name_topic(turns: Sequence[Turn], entities: Sequence[Name]) -> str:
+def name_topic(turns: Sequence[Turn], decisions: Sequence[str], entities: Sequence[Name]) -> str:
     everything = sentences_of(turns)
-    decisions = [_REASON.sub("", sentence) for sentence in everything if prose.is_decision(sentence)]
+    decided = [_REASON.sub("", sentence) for sentence in decisions]
     asked = sentences_of([turn for turn in turns if turn.is_prompt])
-    for candidates in (decisions, asked, everything):
+    for candidates in (decided, asked, everything):
         plain = map(_plain, candidates[:_SENTENCES_TO_CONSIDER])
         topic = next((sentence for sentence in plain if len(subject_terms(sentence)) >= _TERMS_OF_A_TOPIC), None)
         if topic:

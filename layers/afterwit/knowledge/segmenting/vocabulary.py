@@ -19,6 +19,7 @@ _EVERYDAY = """
     structure stuff summary support sure switch take tell thank thanks thats theres thing think thought three time
     today told total try turn two type understand update us use used user using usually value various via want way
     week well went whats whether within without wont work worth wow write yeah year yes yet
+    four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty hundred thousand million
 """
 _PLAIN = frozenset(terms(" ".join([_EVERYDAY, *STOP_WORDS]), keep_stop_words=True))
 
