@@ -9,11 +9,11 @@ from typing import Any
 
 import httpx2
 
-from afterwit.connectors.bounded_json import parse_json
 from afterwit.connectors.channel import Channel
 from afterwit.connectors.targets import UpstreamSession
 from afterwit.outbound.client import cut, drain
 from afterwit.outbound.failures import Failure, OutboundFailed
+from afterwit.text.json_input import parse_upstream_json
 
 STATELESS_VERSION = "2026-07-28"
 CLIENT = {"name": "afterwit", "version": "1"}
@@ -144,7 +144,7 @@ def _read_json(response: httpx2.Response, request_id: int) -> _Message:
 
 def _messages(text: str) -> Iterator[_Message]:
     try:
-        parsed = parse_json(text) if text.strip() else []
+        parsed = parse_upstream_json(text) if text.strip() else []
     except ValueError:
         raise bad_reply("it is not JSON, or is nested too deeply") from None
     return (item for item in (parsed if isinstance(parsed, list) else [parsed]) if isinstance(item, dict))

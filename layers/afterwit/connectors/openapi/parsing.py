@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-from afterwit.connectors.bounded_json import MAX_DEPTH, TooDeep, finite, parse_json
 from afterwit.errors import Invalid, TooLarge
+from afterwit.text.json_input import MAX_UPSTREAM_DEPTH, TooDeep, finite_or_none, parse_upstream_json
 
 MAX_ALIASED_CHARACTERS = 20_000_000  # What aliases may add to a document, written out.
 
@@ -26,7 +26,7 @@ def parse_description(text: str) -> Any:
     try:
         return _parse_json_first(text) if text.lstrip().startswith("{") else _parse_yaml(text)
     except TooDeep as error:
-        raise TooLarge(f"The description cannot be read: {error}.") from None
+        raise TooLarge(f"The description is {error}.") from None
     except json.JSONDecodeError as error:
         raise Invalid(f"The description is not valid JSON, at line {error.lineno}: {error.msg}.") from None
     except yaml.MarkedYAMLError as error:
@@ -44,7 +44,7 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
 
 def _parse_json_first(text: str) -> Any:
     try:
-        return parse_json(text)
+        return parse_upstream_json(text)
     except json.JSONDecodeError as error:
         try:
             return _parse_yaml(text)
@@ -118,9 +118,9 @@ def _scalar(text: str) -> Any:
         return _WORDS[text]
     if _INTEGER.fullmatch(text):
         return int(text)
-    return finite(text) if _DECIMAL.fullmatch(text) else text
+    return finite_or_none(text) if _DECIMAL.fullmatch(text) else text
 
 
 def _check_depth(depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise TooDeep
+    if depth > MAX_UPSTREAM_DEPTH:
+        raise TooDeep(MAX_UPSTREAM_DEPTH)
