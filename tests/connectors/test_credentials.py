@@ -1,10 +1,12 @@
 import itertools
 import json
+import re
 from base64 import b64encode
 from urllib.parse import parse_qs
 
 import pytest
 
+from tests.support import rpc
 from tests.support.people import text_of
 from tests.support.upstreams import HttpUpstream, Sent, tool_error
 
@@ -177,3 +179,24 @@ def test_no_credential_follows_a_connector_to_another_origin(admin, teammate, ht
 
     (request,) = elsewhere.requests
     assert (request.headers["x-key"], request.headers["authorization"]) == ("new", None)
+
+
+def test_a_key_in_a_urls_query_is_sent_but_neither_stored_nor_exported(afterwit, admin, http_upstream):
+    http_upstream.respond = lambda request: PING
+    url = http_upstream.url
+    shop = http_upstream.connect(admin, None, url=f"{url}/v1?key=SECRET_1", spec_url=f"{url}/spec?key=SECRET_2")
+
+    admin.post(f"{shop.path}/refresh")
+    admin.patch(shop.path, {"name": "Renamed"})
+    rpc.call(admin, shop.server_id, "ping")
+    admin.patch(shop.path, {"url": f"{url}/v2?key=SECRET_3"})
+    admin.post(f"{shop.path}/test")
+
+    assert afterwit.tables_holding("SECRET_") == []
+    assert not re.search("SECRET_|sealed", json.dumps(admin.items("/api/export")))
+    admin.patch(shop.path, {"url": f"{url}/v3"})
+    rpc.call(admin, shop.server_id, "ping")
+    assert [request.target for request in http_upstream.requests] == [
+        *["/spec?key=SECRET_2"] * 2,
+        *["/v1/ping?key=SECRET_1", "/v2?key=SECRET_3", "/v3/ping"],
+    ]

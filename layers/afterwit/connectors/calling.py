@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
+from afterwit.connectors import url_queries
 from afterwit.connectors.channel import Channel
 from afterwit.connectors.credentials import unseal
 from afterwit.connectors.masking import mask
@@ -30,7 +31,8 @@ def call_tool(
         return failure(f"The call was not sent. {problems}", INVALID_ARGUMENTS)
 
     credential = unseal(vault, target.workspace_id, target.sealed_credential)
-    channel = Channel(outbound, target.url, credential, deadline or Deadline())
+    url = url_queries.put_back(vault, target.workspace_id, target.url, target.sealed_query)
+    channel = Channel(outbound, url, credential, deadline or Deadline())
     try:
         reply = (call_mcp_tool if target.operation is None else call_operation)(channel, target, arguments)
     except OutboundFailed as error:

@@ -1,6 +1,8 @@
 """Adds a connector. Its tools are read first, so a connector that cannot be read leaves nothing behind."""
 
-from afterwit.connectors import refreshing, tools
+from typing import Any
+
+from afterwit.connectors import refreshing, tools, url_queries
 from afterwit.connectors.credentials import Credential, OAuthClient, seal
 from afterwit.connectors.inputs import ConnectorChange, NewConnector
 from afterwit.connectors.reading import DescriptionTooLarge, Source, read_catalogue
@@ -25,9 +27,11 @@ def create(resources: Resources, caller: Caller, new: NewConnector) -> tools.Con
         catalogue = read_catalogue(resources.outbound, source, Deadline())
     except DescriptionTooLarge:
         catalogue = None
-    sealed = seal(resources.vault, caller.workspace_id, credential)
+    columns = new.model_dump(exclude={"spec", "headers", "auth"})
+    columns |= url_queries.split_off(resources.vault, caller.workspace_id, columns)
+    columns["sealed_credential"] = seal(resources.vault, caller.workspace_id, credential)
     with resources.db.transaction(caller.workspace_id) as tx:
-        connector = _insert(tx, new, sealed)
+        connector = _insert(tx, columns)
         audit.record(tx, caller, "connector.created", connector.id, name=new.name, kind=new.kind)
         if catalogue is None:
             return refreshing.defer(tx, connector)
@@ -42,16 +46,17 @@ def check_urls(outbound: Outbound, given: NewConnector | ConnectorChange) -> Non
         outbound.check(url)
 
 
-def _insert(tx: Transaction, new: NewConnector, sealed: bytes | None) -> StoredConnector:
+def _insert(tx: Transaction, columns: dict[str, Any]) -> StoredConnector:
     tx.lock("connectors")
     if tx.value("select count(*) from connectors") >= MAX_CONNECTORS:
         raise Conflict(f"A workspace may have {MAX_CONNECTORS} connectors.")
     return tx.one(
         StoredConnector,
-        """insert into connectors (name, kind, url, spec_url, sealed_credential, member_credentials, tool_prefix,
-                                   refuse_invalid, failure_rule, auto_refresh)
-           values (%(name)s, %(kind)s, %(url)s, %(spec_url)s, %(sealed)s, %(member_credentials)s, %(tool_prefix)s,
-                   %(refuse_invalid)s, %(failure_rule)s, %(auto_refresh)s)
+        """insert into connectors (name, kind, url, spec_url, sealed_query, sealed_spec_query, sealed_credential,
+                                   member_credentials, tool_prefix, refuse_invalid, failure_rule, auto_refresh)
+           values (%(name)s, %(kind)s, %(url)s, %(spec_url)s, %(sealed_query)s, %(sealed_spec_query)s,
+                   %(sealed_credential)s, %(member_credentials)s, %(tool_prefix)s, %(refuse_invalid)s,
+                   %(failure_rule)s, %(auto_refresh)s)
            returning *""",
-        new.model_dump(exclude={"spec", "headers", "auth"}) | {"sealed": sealed},
+        columns,
     )

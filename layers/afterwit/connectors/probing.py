@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from afterwit.connectors import registry
 from afterwit.connectors.channel import Channel
-from afterwit.connectors.credentials import unseal
 from afterwit.connectors.mcp.listing import list_mcp_tools
+from afterwit.connectors.reading import source_of
 from afterwit.connectors.registry import Resources
 from afterwit.errors import Conflict, TooLarge, UpstreamFailed
 from afterwit.outbound.deadline import Deadline
@@ -25,10 +25,10 @@ def probe(resources: Resources, caller: Caller, connector_id: UUID) -> Probe:
     caller.require(Role.ADMIN)
     with resources.db.transaction(caller.workspace_id) as tx:
         connector = registry.lock(tx, connector_id)
-    if connector.url is None:
+    source = source_of(resources.vault, caller.workspace_id, connector)
+    if source.url is None:
         raise Conflict("The connector's description has not been read yet, so it has no base URL.")
-    credential = unseal(resources.vault, caller.workspace_id, connector.sealed_credential)
-    channel = Channel(resources.outbound, connector.url, credential, Deadline())
+    channel = Channel(resources.outbound, source.url, source.credential, Deadline())
     started = time.monotonic()
     try:
         ok, message = _probe_mcp(channel) if connector.kind == "mcp" else _probe_api(channel)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import urljoin
 from uuid import UUID
 
+from afterwit.connectors import url_queries
 from afterwit.connectors.catalogue import Catalogue
 from afterwit.connectors.channel import Channel
 from afterwit.connectors.credentials import Credential, QueryKey, unseal
@@ -36,7 +37,11 @@ class Source:
 
 def source_of(vault: Vault, workspace_id: UUID, connector: StoredConnector, spec: str | None = None) -> Source:
     credential = unseal(vault, workspace_id, connector.sealed_credential)
-    return Source(connector.kind, connector.url, connector.spec_url, credential, spec)
+    url, spec_url = (
+        bare and url_queries.put_back(vault, workspace_id, bare, sealed)
+        for bare, sealed in [(connector.url, connector.sealed_query), (connector.spec_url, connector.sealed_spec_query)]
+    )
+    return Source(connector.kind, url, spec_url, credential, spec)
 
 
 def read_catalogue(

@@ -120,11 +120,13 @@ def _read_and_store(
         raise
     with resources.db.transaction(workspace_id) as tx:
         current = registry.lock(tx, connector.id)
-        if (current.url, current.spec_url) != (connector.url, connector.spec_url):
+        if current.addresses != connector.addresses:
             raise Conflict("The connector's URL changed while its tools were being read. Refresh it again.")
         if spec is not None:
-            tx.execute("update connectors set spec_url = null, refresh_due_at = null where id = %s", [current.id])
+            sql = "update connectors set spec_url = null, sealed_spec_query = null, refresh_due_at = null where id = %s"
+            tx.execute(sql, [current.id])
         changes = store_catalogue(tx, current, catalogue)
         if caller or any(changes.model_dump().values()):
-            audit.record(tx, caller, "connector.refreshed", current.id, **changes.model_dump())
+            actor = caller.email if caller else audit.SCHEDULE
+            audit.record_as(tx, actor, "connector.refreshed", current.id, changes.model_dump())
         return changes

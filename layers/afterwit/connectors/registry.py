@@ -58,7 +58,13 @@ class _Common(BaseModel):
 class StoredConnector(_Common):
     url: str | None
     spec_url: str | None
+    sealed_query: bytes | None
+    sealed_spec_query: bytes | None
     sealed_credential: bytes | None
+
+    @property
+    def addresses(self) -> tuple[object, ...]:
+        return self.url, self.sealed_query, self.spec_url, self.sealed_spec_query
 
     @property
     def can_be_read_again(self) -> bool:

@@ -10,7 +10,7 @@ from afterwit.connectors.failure_rule import FailureRule
 TARGETS = """
     select tool.workspace_id, member.id as member_id, tool.id as tool_id, tool.connector_id, tool.name,
            tool.upstream_name, tool.input_schema, tool.read_only, tool.operation,
-           connector.url, connector.refuse_invalid, connector.failure_rule,
+           connector.url, connector.sealed_query, connector.refuse_invalid, connector.failure_rule,
            coalesce(own.sealed_credential, connector.sealed_credential) as sealed_credential,
            connector.member_credentials = 'required' and own.member_id is null as lacks_credential,
            session.protocol_version, session.session_id,
@@ -52,6 +52,7 @@ class Target(BaseModel):
     read_only: bool
     operation: dict[str, Any] | None
     url: str
+    sealed_query: bytes | None
     refuse_invalid: bool
     failure_rule: FailureRule
     sealed_credential: bytes | None

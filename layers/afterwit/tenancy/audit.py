@@ -12,6 +12,7 @@ from afterwit.db.transaction import Transaction
 from afterwit.tenancy.callers import Caller, Role
 
 OPERATOR = "operator"
+SCHEDULE = "schedule"
 
 
 class AuditEntry(BaseModel):

@@ -5,6 +5,8 @@ create table connectors (
     kind text not null check (kind in ('mcp', 'openapi')),
     url text, -- Where calls go. Null until a description that is read in a run has named it.
     spec_url text,
+    sealed_query bytea, -- The two URLs are stored without their queries, which may hold a key.
+    sealed_spec_query bytea,
     sealed_credential bytea,
     member_credentials text not null default 'optional' check (member_credentials in ('off', 'optional', 'required')),
     tool_prefix text,

@@ -52,7 +52,7 @@ PARTS = [
     Part("roles"),
     Part("member_roles", key=("member_id", "role_id")),
     Part("folders", links=("parent_id",)),
-    Part("connectors", left_out=("sealed_credential",)),
+    Part("connectors", left_out=("sealed_credential", "sealed_query", "sealed_spec_query")),
     Part("tools", indexed=(Kind.TOOL, "id")),
     Part("servers"),
     Part("server_connectors", key=("server_id", "connector_id")),
