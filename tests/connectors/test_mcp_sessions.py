@@ -55,7 +55,12 @@ def test_a_stateless_upstream_gets_the_headers_that_its_schema_asks_for(admin, s
 
 
 @pytest.mark.parametrize(
-    "refusal", [Sent(status=404), Sent({"error": {"code": -32000, "message": "No valid session ID"}}, 400)]
+    "refusal",
+    [
+        Sent(status=404),
+        Sent({"error": {"code": -32000, "message": "No valid session ID"}}, 400),
+        Sent("Invalid session ID", 400),
+    ],
 )
 def test_a_lost_session_is_started_again_and_the_call_is_retried_once(admin, mcp_upstream, refusal):
     shop = mcp_upstream.tool("echo").connect(admin)
@@ -77,6 +82,14 @@ def test_a_lost_session_is_started_again_and_the_call_is_retried_once(admin, mcp
     mcp_upstream.requests.clear()
     assert shop.call("echo").is_error
     assert methods(mcp_upstream).count("tools/call") == 2
+
+
+def test_a_plain_refusal_of_the_arguments_reaches_the_agent_and_is_not_retried(admin, mcp_upstream):
+    shop = mcp_upstream.tool("ship").connect(admin, url=f"{mcp_upstream.url}/0123456789abcdef0123")
+    mcp_upstream.on_call(lambda request: Sent(f"POST {request.target}: no such country", 400))
+
+    assert text_of(shop.call("ship")) == "The upstream answered HTTP 400. POST [hidden]: no such country"
+    assert methods(mcp_upstream).count("tools/call") == 1
 
 
 def test_an_upstream_that_changes_its_era_is_followed(admin, mcp_upstream):

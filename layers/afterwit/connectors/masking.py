@@ -11,6 +11,7 @@ from afterwit.connectors.credentials import Basic, OAuthClient, QueryKey
 # A shorter secret is as likely to be an ordinary word of the reply.
 MIN_MASKED_IN_A_SUCCESS = 10
 MIN_MASKED_IN_A_FAILURE = 5
+MIN_MASKED_PATH = 20  # Some hosts put the key in the path.
 MASK = "[hidden]"
 
 _NAMES_A_SECRET = re.compile(r"auth|key|token|secret|pass|cookie|credential|sig", re.IGNORECASE)
@@ -56,7 +57,8 @@ def _parts(name: str, value: str) -> list[str]:
 
 def _addresses(url: str) -> list[str]:
     parts = urlsplit(url)
-    return [url, f"{parts.scheme}://{parts.netloc}", parts.netloc]
+    keyed_path = [parts.path] if len(parts.path) >= MIN_MASKED_PATH else []
+    return [url, f"{parts.scheme}://{parts.netloc}", parts.netloc, *keyed_path]
 
 
 def _replace(value: Any, secrets: list[str]) -> Any:

@@ -48,8 +48,8 @@ def _to_reply(answer: wire.Answer, *, lost: bool) -> Reply:
     if answer.error is not None and answer.status in (200, 400):
         return Reply(error=answer.error, ok=False)
     if answer.result is None:
-        said = f" {answer.error['message']}" if answer.error else ""
-        return failure(f"The upstream answered HTTP {answer.status}.{said}", http_code(answer.status))
+        said = answer.complaint if answer.error or answer.status in (400, 422) else ""  # Others are error pages.
+        return failure(f"The upstream answered HTTP {answer.status}. {said}".strip(), http_code(answer.status))
     if answer.result.get("resultType", "complete") != "complete":
         return failure("The tool asked for input, which Afterwit does not pass on to its clients.", Failure.BAD_REPLY)
     content = answer.result.get("content") or []

@@ -37,9 +37,9 @@ def is_lost(session: UpstreamSession, answer: wire.Answer) -> bool:
     """Whether the server turned the request away unread. The specification says 404, and many servers say 400."""
     if answer.status == 404:
         return session.session_id is not None
-    if answer.status != 400 or answer.error is None:
+    if answer.status != 400 or (answer.error and answer.error["code"] == _INVALID_PARAMS):
         return False
-    return answer.error["code"] != _INVALID_PARAMS and bool(_BLAMES_THE_SESSION.search(answer.error["message"]))
+    return bool(_BLAMES_THE_SESSION.search(answer.complaint))
 
 
 def close_session(channel: Channel, session: UpstreamSession) -> None:

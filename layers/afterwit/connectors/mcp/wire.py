@@ -19,6 +19,7 @@ STATELESS_VERSION = "2026-07-28"
 CLIENT = {"name": "afterwit", "version": "1"}
 MAX_RESUMPTIONS = 20
 MAX_SESSION_ID_LENGTH = 4_000
+MAX_REFUSAL_LENGTH = 2_000
 
 _HEADERS = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
 _ENVELOPE = {
@@ -39,6 +40,12 @@ class Answer:
     result: dict[str, Any] | None
     error: dict[str, Any] | None
     session_id: str | None
+    text: str = ""
+    """The body of a short refusal that is not JSON-RPC."""
+
+    @property
+    def complaint(self) -> str:
+        return str(self.error["message"]) if self.error else self.text
 
 
 def request(
@@ -59,14 +66,15 @@ def request(
             raise bad_reply("its session id is malformed")
         if _is_stream(response):
             listener = _Listener(channel, headers | ({"mcp-session-id": session_id} if session_id else {}), request_id)
-            message = listener.listen(response) or listener.resume()
+            text, message = "", listener.listen(response) or listener.resume()
         else:
-            message = _read_json(response, request_id)
+            text = response.read().decode("utf-8-sig", "replace")
+            message = _message_in(text, request_id, is_refusal=not response.is_success)
     result, error = message.get("result"), message.get("error")
     if isinstance(error, dict) and type(error.get("code")) is int and abs(error["code"]) < 2**31:
         return Answer(response.status_code, None, error | {"message": str(error.get("message", ""))}, session_id)
     if not response.is_success:
-        return Answer(response.status_code, None, None, session_id)
+        return Answer(response.status_code, None, None, session_id, text if len(text) <= MAX_REFUSAL_LENGTH else "")
     if not isinstance(result, dict):
         raise bad_reply("it holds no result for the request")
     return Answer(response.status_code, result, None, session_id)
@@ -132,9 +140,8 @@ def _is_header_text(text: str) -> bool:
     return text.isascii() and text.isprintable()
 
 
-def _read_json(response: httpx2.Response, request_id: int) -> _Message:
-    text = response.read().decode("utf-8-sig", "replace")
-    if response.is_success:
+def _message_in(text: str, request_id: int, *, is_refusal: bool) -> _Message:
+    if not is_refusal:
         return next((message for message in _messages(text) if _answers(message, request_id)), {})
     try:
         return next(_messages(text), {})
