@@ -10,6 +10,8 @@ MAX_ERROR_BODY = 20_000  # Anything longer is data.
 MAX_ERROR_SENTENCE = 2_000
 MAX_CONDITIONS = 20
 
+_ERROR_FIELDS = ("error", "errors", "errormessage", "iserror")
+_ERROR_STATUSES = ("error", "Error", "ERROR")  # Not "failed", which is how a job's own status reads.
 _ERROR_OPENING = re.compile(r"(?:error|error (?:executing|calling) tool \S+|MCP error -?\d+): ", re.IGNORECASE)
 # A field with none of these words in its name is data, and an error beside data is one that the record reports.
 _DESCRIBES_AN_ERROR = re.compile(
@@ -57,9 +59,9 @@ class FailureRule(BaseModel):
 
 
 def _is_error_alone(body: dict[str, Any]) -> bool:
-    fields = {key.lower(): value for key, value in body.items()}
+    fields = {key.lower().replace("_", ""): value for key, value in body.items()}
     verdict = fields.get("ok", fields.get("success"))
-    says_so = _is_error(fields.get("error")) or _is_error(fields.get("errors")) or fields.get("status") == "error"
+    says_so = any(_is_error(fields.get(name)) for name in _ERROR_FIELDS) or fields.get("status") in _ERROR_STATUSES
     if verdict is True or not (says_so or verdict is False):
         return False
     return (says_so and verdict is False) or all(_DESCRIBES_AN_ERROR.search(key) for key in fields if fields[key])
