@@ -4,6 +4,7 @@ from urllib.parse import urlencode
 from uuid import UUID
 
 from afterwit.db.database import Statement
+from afterwit.errors import NotFound
 from afterwit.tenancy import authentication
 from afterwit.tenancy.oauth.issuers import Resource
 from afterwit.text.cleaning import clean
@@ -16,12 +17,13 @@ METADATA_PATH = "/.well-known/oauth-protected-resource"
 def sign_in(event: Event, server_id: UUID | None) -> Statement:
     """The first statement for `authentication.admit`."""
     token = authentication.bearer_token(event["headers"].get("authorization"))
+    asked = resource(event, server_id)
     if "." not in token:
-        return authentication.with_key(token)
+        return _with_key(token, asked)
     from afterwit.tenancy.oauth.identities import with_token
 
     wired = services()
-    return with_token(wired.db, wired.settings, wired.signing_keys, token, resource(event, server_id))
+    return with_token(wired.db, wired.settings, wired.signing_keys, token, asked)
 
 
 def challenge(event: Event) -> str:
@@ -37,3 +39,13 @@ def challenge(event: Event) -> str:
 def resource(event: Event, server_id: UUID | None) -> Resource:
     workspace = None if server_id else (event.get("queryStringParameters") or {}).get("workspace")
     return Resource(public_url(event, services().settings), server_id, workspace and clean(workspace))
+
+
+def _with_key(api_key: str, asked: Resource) -> Statement:
+    """A key needs no `?workspace=`, but a call must not land in another workspace than the one that its URL names."""
+    statement = authentication.with_key(api_key)
+    if asked.workspace:
+        _, found = services().db.batch(statement, ("select id, name from workspaces", None))
+        if found and not asked.allows(found[0]["id"], found[0]["name"]):
+            raise NotFound("This key is not of the workspace that ?workspace= names. A key needs no ?workspace=.")
+    return statement

@@ -129,3 +129,10 @@ def test_keys_are_fetched_once_and_again_after_a_rotation(teammate, issuer, url,
     statuses.append(ping(url, issuer.token(url, teammate.email)).status_code)
 
     assert (statuses, issuer.requests.count("/keys")) == ([200] * 4, 2)
+
+
+def test_a_key_is_refused_where_the_url_names_another_workspace(admin, outsider, issuer):
+    named = [admin.workspace_id, "example%20LTD", outsider.workspace_id, "Other%20Ltd"]
+
+    assert [ping(f"{admin.url}/mcp?workspace={each}", admin.key).status_code for each in named] == [200, 200, 404, 404]
+    assert admin.get(f"{METADATA}/mcp", workspace="Example Ltd")["authorization_servers"] == [issuer.url]

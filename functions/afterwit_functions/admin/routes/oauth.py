@@ -29,7 +29,7 @@ def get_server_oauth_metadata(server_id: UUID) -> ProtectedResource:
 
 
 @router.get(f"{METADATA_PATH}/mcp")
-def get_shared_oauth_metadata(workspace: UUID | None = None) -> ProtectedResource:
+def get_shared_oauth_metadata(workspace: str | None = None) -> ProtectedResource:
     """Read the OAuth metadata of the shared endpoint. It names the workspace's own issuer if `workspace` has one."""
     return _describe(None)
 

@@ -32,7 +32,9 @@ def with_token(
         tokens.verify(token, issuer, resource, signing_keys)
 
     accepted, refusals = [], []
-    for membership in filter(lambda each: _is_named(each, resource), memberships):
+    for membership in memberships:
+        if not resource.allows(membership["workspace_id"], membership["workspace_name"]):
+            continue
         try:
             verify(issuers.chosen(membership, settings))
             accepted.append(membership)
@@ -51,14 +53,6 @@ def with_token(
     if not membership["is_bound"]:
         _bind(db, membership, claimed)
     return "select enter_workspace(%s, %s)", [membership["workspace_id"], membership["member_id"]]
-
-
-def _is_named(membership: Membership, resource: Resource) -> bool:
-    if resource.server_id or not resource.workspace:
-        return True
-    if resource.workspace_id:
-        return bool(membership["workspace_id"] == resource.workspace_id)
-    return bool(membership["workspace_name"].casefold() == resource.workspace.casefold())
 
 
 def _bind(db: Database, membership: Membership, claimed: tokens.Claimed) -> None:

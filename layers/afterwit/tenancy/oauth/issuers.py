@@ -28,6 +28,12 @@ class Resource:
         except ValueError:
             return None
 
+    def allows(self, workspace_id: UUID, workspace_name: str) -> bool:
+        """False if the URL names another workspace."""
+        if self.workspace_id:
+            return workspace_id == self.workspace_id
+        return not self.workspace or workspace_name.casefold() == self.workspace.casefold()
+
 
 @dataclass(frozen=True)
 class Issuer:
