@@ -53,6 +53,16 @@ def test_a_workspace_over_its_rate_gets_429_and_others_go_on(afterwit, outsider)
     teammate.get("/api/me", expect=200)
 
 
+def test_raising_a_low_limit_lets_members_go_on(afterwit):
+    admin = afterwit.operator.create_workspace(requests_per_minute=1)
+    admin.get("/api/me")
+    admin.get("/api/me", expect=429)
+
+    afterwit.operator.patch(f"/api/workspaces/{admin.workspace_id}", {"requests_per_minute": 100})
+
+    admin.get("/api/me", expect=200)
+
+
 def test_a_member_over_their_rate_does_not_use_up_the_workspaces(afterwit):
     admin = afterwit.operator.create_workspace(requests_per_minute=8)
     teammate = admin.add_member()

@@ -12,7 +12,7 @@ from afterwit.errors import NotFound
 from afterwit.tenancy import audit, keys, members
 from afterwit.tenancy.access import Role
 from afterwit.tenancy.inputs import Email, Input, Name, changed
-from afterwit.tenancy.settings import RequestsPerMinute
+from afterwit.tenancy.settings import DEFAULT_MEMBER_REQUESTS_PER_MINUTE, RequestsPerMinute
 
 DEFAULT_REQUESTS_PER_MINUTE = 30_000
 
@@ -21,7 +21,7 @@ class NewWorkspace(Input):
     name: Name = Field(examples=["Example Ltd"])
     admin_email: Email = Field(examples=["admin@example.com"])
     requests_per_minute: RequestsPerMinute | None = None
-    """For the whole workspace. It is also each member's limit, until an admin lowers that."""
+    """For the whole workspace. One member may use all of it, until an admin lowers their limit."""
 
 
 class WorkspaceChange(Input):
@@ -48,7 +48,7 @@ class CreatedWorkspace(Workspace):
 def create(tx: Transaction, new: NewWorkspace) -> CreatedWorkspace:
     """Create the workspace that the transaction has entered."""
     limit = new.requests_per_minute
-    settings = {"member_requests_per_minute": limit} if limit else {}
+    settings = {"member_requests_per_minute": limit} if limit and limit > DEFAULT_MEMBER_REQUESTS_PER_MINUTE else {}
     tx.execute(
         "insert into workspaces (name, requests_per_minute, settings, hash_key) values (%s, %s, %s, %s)",
         [new.name, limit or DEFAULT_REQUESTS_PER_MINUTE, settings, secrets.token_bytes(32)],
