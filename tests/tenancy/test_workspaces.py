@@ -95,3 +95,16 @@ def test_another_workspaces_role_cannot_be_given(admin, outsider):
     role = outsider.post("/api/roles", {"name": "Theirs"})
 
     admin.patch(f"/api/members/{admin.id}", {"role_ids": [role["id"]]}, expect=404)
+
+
+def test_a_role_names_only_the_workspaces_own_connectors_and_tools(admin, outsider, mcp_upstream):
+    shop = mcp_upstream.tool("ship").connect(admin)
+    grants = {"connector_ids": [shop.id], "tool_ids": [shop.tool_ids["ship"]]}
+    role = admin.post("/api/roles", {"name": "Shippers", **grants})
+    path = f"/api/roles/{role['id']}"
+
+    for field, ids in grants.items():
+        outsider.post("/api/roles", {"name": "Borrowed", field: ids}, expect=404)
+    admin.patch(path, {"tool_ids": [shop.id]}, expect=404)
+    admin.delete(shop.path)
+    assert admin.patch(path, {"name": "Former shippers", **grants})["name"] == "Former shippers"

@@ -47,6 +47,7 @@ class CustomRole(BaseModel):
 def create(tx: Transaction, caller: Caller, new: NewRole) -> CustomRole:
     caller.require(Role.ADMIN)
     _claim_name(tx, new.name, None)
+    _check_grants(tx, new)
     if tx.value("select count(*) from roles") >= MAX_ROLES:
         raise Conflict(f"A workspace may have {MAX_ROLES} roles.")
     sql = "insert into roles (name, connector_ids, tool_ids) values (%s, %s, %s) returning *"
@@ -62,7 +63,9 @@ def list_roles(tx: Transaction, caller: Caller, page: PageRequest) -> Page[Custo
 
 def update(tx: Transaction, caller: Caller, role_id: UUID, change: RoleChange) -> CustomRole:
     caller.require(Role.ADMIN)
-    role = changed(_lock(tx, role_id), change)
+    old = _lock(tx, role_id)
+    role = changed(old, change)
+    _check_grants(tx, role, old)
     _claim_name(tx, role.name, role.id)
     audit.record(tx, caller, "role.updated", role.id, **change.given())
     sql = "update roles set name = %s, connector_ids = %s, tool_ids = %s where id = %s returning *"
@@ -91,6 +94,14 @@ def _columns(role: NewRole | CustomRole) -> list[Any]:
     if role.connector_ids is None and role.tool_ids is None:
         return [role.name, None, None]
     return [role.name, role.connector_ids or [], role.tool_ids or []]
+
+
+def _check_grants(tx: Transaction, role: NewRole | CustomRole, old: CustomRole | None = None) -> None:
+    """An id that the role had may stay, even if its connector has since been deleted."""
+    for noun in ("connector", "tool"):
+        added = set(getattr(role, f"{noun}_ids") or ()) - set(getattr(old, f"{noun}_ids", None) or ())
+        if tx.value(f"select count(*) from {noun}s where id = any(%s)", [list(added)]) != len(added):
+            raise NotFound(f"{noun}_ids: no such {noun}.")
 
 
 def _claim_name(tx: Transaction, name: str, role_id: UUID | None) -> None:
