@@ -4,6 +4,7 @@ import click
 import pytest
 
 from afterwit_functions.cli.group import afterwit as command_line
+from tests.support import rpc
 from tests.support.people import Person
 
 DESCRIPTION = """\ufeffopenapi: 3.0.3\r
@@ -45,8 +46,29 @@ def test_a_newcomer_goes_from_nothing_to_a_tool_call(afterwit, http_upstream, tm
     assert not reader.call_tool(server["id"], "list_orders").is_error
     assert http_upstream.requests[-1].headers["x-key"] == "a:b"
 
+    admin.cli("roles", "edit", "readers", "--connector", "shop")
     admin.cli("connectors", "tools", "shop", "--disable", "list_orders")
-    assert "list_orders" not in reader.tools(server["id"])
+    assert {"list_orders", "delete_orders"} & set(rpc.listed(reader, server["id"])) == {"delete_orders"}
+
+
+def test_each_kind_of_credential_is_set_from_the_command_line(admin, teammate, http_upstream):
+    http_upstream.respond = lambda request: {"access_token": "granted"}
+    shop = http_upstream.connect(admin, DESCRIPTION)
+
+    def sent(person, command, *options):
+        person.cli("connectors", command, "shop", *options)
+        rpc.call(person, shop.server_id, "list_orders")
+        return http_upstream.requests[-1].headers["authorization"] or http_upstream.requests[-1].target
+
+    assert sent(admin, "edit", "--basic", "a:b:c") == "Basic YTpiOmM="
+    assert sent(admin, "edit", "--oauth-client", "id:secret", "--token-url", http_upstream.url) == "Bearer granted"
+    assert sent(admin, "edit", "--query-key", "key=a=") == "/orders?key=a%3D"
+    assert sent(teammate, "my-credential", "--bearer", "mine") == "Bearer mine"
+    assert sent(teammate, "my-credential", "--erase") == "/orders?key=a%3D"
+    assert sent(admin, "edit", "--no-credential", "--failure-rule", '{"fields": ["access_token"]}') == "/orders"
+    assert admin.items("/api/calls")[0]["outcome"] == "failed"
+    for wrong in (["--bearer", "a", "--basic", "a:b"], ["--scope", "a"], ["--basic", "a"], ["--failure-rule", "{"]):
+        admin.cli("connectors", "edit", "shop", *wrong, expect=2)
 
 
 def test_connectors_and_servers_are_edited_tested_and_deleted(admin, mcp_upstream):

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 from typing import Any
 
@@ -5,21 +6,32 @@ import click
 
 from afterwit.errors import Invalid
 from afterwit_functions.cli.api import Api, given
+from afterwit_functions.cli.credentials import credential_options
 from afterwit_functions.cli.output import json_option, show, show_list
 
 _PATH = "/api/connectors"
+_RULE_EXAMPLE = '{"prefixes": ["Sorry"]}'
 
-_header_option = click.option(
-    "--header",
-    "-H",
-    "headers",
-    multiple=True,
-    metavar="'NAME: VALUE'",
-    help="Sent with every call, and stored encrypted. Repeatable.",
-)
+
+def _rule(context: click.Context, option: click.Parameter, text: str | None) -> Any:
+    try:
+        return None if text is None else json.loads(text)
+    except ValueError:
+        raise click.BadParameter(f"it must be JSON, such as {_RULE_EXAMPLE}.") from None
+
+
 _refuse_option = click.option(
     "--refuse-invalid/--send-invalid", default=None, help="What to do with arguments that do not fit a tool's schema."
 )
+_rule_option = click.option(
+    "--failure-rule", metavar="JSON", callback=_rule, help=f"Successes to log as failures, such as {_RULE_EXAMPLE}."
+)
+_members_option = click.option(
+    "--member-credentials",
+    type=click.Choice(["off", "optional", "required"], case_sensitive=False),
+    help="Whether members may, or must, use a credential of their own.",
+)
+_daily_option = click.option("--auto-refresh/--no-auto-refresh", default=None, help="Whether to read the tools daily.")
 
 
 @click.group()
@@ -32,12 +44,15 @@ def connectors() -> None:
 @click.option("--mcp", metavar="URL", help="An MCP server's Streamable HTTP endpoint.")
 @click.option("--openapi", metavar="FILE_OR_URL", help="An OpenAPI description, as JSON or YAML.")
 @click.option("--url", help="With --openapi: the API's base URL, in place of the description's.")
-@_header_option
+@credential_options
+@_members_option
 @_refuse_option
+@_rule_option
+@_daily_option
 @click.option("--tool-prefix", help="Put before the name of each tool.")
 @json_option
-def add(mcp: str | None, openapi: str | None, headers: tuple[str, ...], as_json: bool, **fields: Any) -> None:
-    """Add a connector and import its tools.
+def add(mcp: str | None, openapi: str | None, credential: dict[str, Any], as_json: bool, **fields: Any) -> None:
+    """Add a connector and import its tools. Its credential is stored encrypted.
 
     \b
     afterwit connectors add shop --openapi openapi.yaml --url https://api.example.com -H 'X-Api-Key: ...'
@@ -47,7 +62,7 @@ def add(mcp: str | None, openapi: str | None, headers: tuple[str, ...], as_json:
         raise click.UsageError("Give either --mcp URL or --openapi FILE_OR_URL.")
     source = {"kind": "openapi", **_description(openapi)} if openapi else {"kind": "mcp", "url": mcp}
     api = Api.from_environment()
-    connector = _once_read(api, api.post(_PATH, given(**fields, headers=_headers(headers)) | source))
+    connector = _once_read(api, api.post(_PATH, given(**fields) | credential | source))
     following = f"Next, put it behind a URL: afterwit servers create NAME --connector {connector['id']}"
     show(connector, as_json, *_summary(connector), following)
 
@@ -78,14 +93,35 @@ def tools(connector: str, enable: tuple[str, ...], disable: tuple[str, ...], as_
 @click.argument("connector")
 @click.option("--name")
 @click.option("--url", help="Where calls go.")
-@_header_option
+@click.option("--spec-url", help="Where the OpenAPI description is fetched from.")
+@click.option("--no-credential", is_flag=True, help="Erase the headers and authentication that are not given now.")
+@credential_options
+@_members_option
 @_refuse_option
+@_rule_option
+@_daily_option
 @json_option
-def edit(connector: str, headers: tuple[str, ...], as_json: bool, **fields: Any) -> None:
+def edit(connector: str, credential: dict[str, Any], no_credential: bool, as_json: bool, **fields: Any) -> None:
     """Change a connector. Headers that are given replace those it has."""
     api = Api.from_environment()
-    changed = api.patch(_path_of(api, connector), given(**fields, headers=_headers(headers)))
+    erased = {"headers": None, "auth": None} if no_credential else {}
+    changed = api.patch(_path_of(api, connector), given(**fields) | erased | credential)
     show(changed, as_json, f"Changed {changed['name']}.")
+
+
+@connectors.command()
+@click.argument("connector")
+@credential_options
+@click.option("--erase", is_flag=True, help="Erase it, and go back to the connector's.")
+@json_option
+def my_credential(connector: str, credential: dict[str, Any], erase: bool, as_json: bool) -> None:
+    """Have your own calls use your own credential."""
+    if bool(credential) == erase:
+        raise click.UsageError("Give either a credential, such as --bearer TOKEN, or --erase.")
+    api = Api.from_environment()
+    path = f"{_path_of(api, connector)}/my-credential"
+    api.request("DELETE" if erase else "PUT", path, credential or None, {})
+    show({"has_my_credential": not erase}, as_json, "Erased." if erase else "Your calls now use this credential.")
 
 
 @connectors.command()
@@ -133,12 +169,6 @@ def _description(source: str) -> dict[str, str]:
         return {"spec": Path(source).read_text(encoding="utf-8-sig")}
     except UnicodeDecodeError:
         raise Invalid(f"{source} is not UTF-8 text. Save it as UTF-8.") from None
-
-
-def _headers(headers: tuple[str, ...]) -> dict[str, str] | None:
-    if any(":" not in header for header in headers):
-        raise click.UsageError("Write a header as 'Name: value'.")
-    return {name: value for name, _, value in (header.partition(":") for header in headers)} or None
 
 
 def _once_read(api: Api, reply: dict[str, Any]) -> dict[str, Any]:
