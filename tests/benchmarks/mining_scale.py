@@ -1,21 +1,24 @@
-"""Time and peak memory of mining, at 100,000 generated calls and at a million.
+"""Time and peak memory of mining, at 100,000 generated calls and at a million. For Linux.
 
     python -m tests.benchmarks.mining_scale [--scheduled]
 
-By default it runs `afterwit learn`. With --scheduled it imports the calls into `afterwit serve` and mines them there.
+By default it runs `afterwit learn`. With --scheduled it imports the calls into a workspace and mines them there.
 """
 
 import argparse
 import json
 import os
 import random
+import resource
 import string
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks.installations import new_workspace, served
+from afterwit.settings import Settings
+from afterwit_functions.local.installation import running
+from tests.support.people import Person
 from tests.support.processes import AFTERWIT
 from tests.support.upstreams import McpUpstream
 
@@ -49,26 +52,20 @@ def from_file(log):
 
 
 def scheduled(log):
-    """The figures are the server's whole process, on Linux, and leave out PostgreSQL's."""
+    """The figures are this whole process's, the import's memory included, and leave out PostgreSQL's."""
     upstream = McpUpstream()
     for tool in TOOLS:
         upstream.tool(tool, schema=SCHEMA)
-    with served() as installation:
-        admin = new_workspace(installation)
+    with running(Settings(allow_private_upstreams=True), log.with_name("data"), scheduled=False) as installation:
+        admin = Person(installation.url, installation.platform.operator_key()).create_workspace()
         upstream.connect(admin)
         admin.cli("import-calls", log)
-        process = Path(f"/proc/{installation.process.pid}")
-        before = cpu_seconds(process)
-        run = f"/api/runs/{admin.post('/api/knowledge-graph/skills/propose-from-errors')['run_id']}"
-        while (status := admin.get(run)["status"]) in ("queued", "running"):
-            time.sleep(2)
-        assert status == "succeeded"
-        peak = int((process / "status").read_text().split("VmHWM:")[1].split()[0]) / 1024
-        return cpu_seconds(process) - before, peak, len(admin.items("/api/knowledge-graph/skills"))
-
-
-def cpu_seconds(process):
-    return sum(map(int, (process / "stat").read_text().rpartition(")")[2].split()[11:13])) / os.sysconf("SC_CLK_TCK")
+        before = time.process_time()
+        started = admin.post("/api/knowledge-graph/skills/propose-from-errors")
+        installation.platform.workers.wait_until_idle()
+        seconds = time.process_time() - before
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        return seconds, peak, admin.wait(started)["result"]["proposed"]
 
 
 if __name__ == "__main__":

@@ -17,9 +17,9 @@ _UNITS = {View.SIZE: "item", View.LENGTH: "character"}
 def lesson_from(candidate: Candidate, sample: Sample) -> Lesson:
     rule = candidate.rule
     seen = Examples.of(candidate, sample)
-    kind = (
-        Kind.GUESSED if candidate.kind is Kind.FORMAT and not is_spelling(candidate, seen.successes) else candidate.kind
-    )
+    kind = candidate.kind
+    if kind is Kind.FORMAT and not is_spelling(candidate, seen.successes):
+        kind = Kind.GUESSED
     advice = _ADVICE[kind](seen)
     sentence = f"{_condition(rule.when)}, {advice}." if rule.when else f"{advice[0].upper()}{advice[1:]}."
     return Lesson(kind=kind, rule=rule, sentence=sentence, renamed=seen.renamed)
@@ -90,9 +90,7 @@ def _prerequisite(seen: Examples) -> str:
 
 
 def _unusable(_: Examples) -> str:
-    return (
-        "check this tool's name, its arguments and what must come before it, or use another: no call of it has worked"
-    )
+    return "check this tool's name, arguments and what must come before it, or use another: no call of it has worked"
 
 
 _ADVICE: dict[Kind, Callable[[Examples], str]] = {
