@@ -67,6 +67,18 @@ def test_a_tool_that_needs_another_called_first_says_so(learn, flagged):
     assert flagged(history, later) == [4]
 
 
+def test_a_prerequisite_is_found_by_contrast_alone(learn):
+    (lesson,) = learn(sessions(3, fail({}, tool="refund")) + sessions(6, ok({}, "find_order"), ok({}, "refund")))
+
+    assert lesson["title"] == "refund: call find_order first"
+
+
+def test_free_text_that_changed_along_with_a_code_is_not_blamed(learn):
+    history = sessions(2, fail({"about": "first try", "country": "FRA"}), ok({"about": "again", "country": "FR"}))
+
+    assert [lesson["sentence"] for lesson in learn(history)] == [TWO_LETTERS]
+
+
 def test_a_tool_is_never_its_own_prerequisite(learn):
     assert learn(sessions(9, fail({})) + session(*[ok({})] * 30)) == []
 

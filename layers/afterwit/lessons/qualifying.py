@@ -12,6 +12,7 @@ from afterwit.lessons.views import View, read
 MIN_SUCCESSES = 3  # to contrast the failures with
 AMPLE_SUCCESSES = 6  # with fewer, contrast needs one more vote
 EXACT_SUCCESSES = 10  # before an exact format is preferred to a loose one that explains as much
+MIN_CLEAN_VOTES = 3
 MIN_CONDITIONAL_VOTES = 5
 FALSE_ALARM_COST = 2  # in votes
 OPEN_SET_DOUBT = 0.1  # nobody has seen all the names that work, so a list of those that fail is the safer of two equals
@@ -47,22 +48,32 @@ def qualifies(candidate: Candidate, unexplained: set[Failure]) -> bool:
     return _by_contrast(candidate, unexplained) or (not is_compound and _fixes(candidate) >= MIN_VOTES)
 
 
-def worth(candidate: Candidate) -> tuple[float, bool]:
+def worth(candidate: Candidate) -> tuple[float, bool, bool]:
     rule = candidate.rule
     against = candidate.against + OPEN_SET_DOUBT * (candidate.kind is Kind.GUESSED and rule.demand is Demand.ONLY)
     gain = (votes(candidate.caught) - FALSE_ALARM_COST * against) * _BARS[candidate.kind].trust
-    return gain, candidate.kind is Kind.FORMAT and rule.view is View.MASK and candidate.support >= EXACT_SUCCESSES
+    is_exact = candidate.kind is Kind.FORMAT and rule.view is View.MASK and candidate.support >= EXACT_SUCCESSES
+    return gain, is_exact, not _is_of_words(candidate)
 
 
 def _by_contrast(candidate: Candidate, unexplained: set[Failure]) -> bool:
     rule, bar, failed = candidate.rule, _BARS[candidate.kind], votes(candidate.caught)
-    is_of_words = candidate.kind is Kind.FORMAT and (rule.view is View.CHARACTERS or "a" in str(rule.terms[0]))
-    needed = MIN_CONDITIONAL_VOTES if rule.when else bar.votes + is_of_words
+    others = votes(unexplained.difference(candidate.caught))
+    needed = bar.votes + _is_of_words(candidate)
+    if rule.when:
+        needed = MIN_CONDITIONAL_VOTES
+    elif not others and not candidate.against:  # it parts every failure from every success
+        needed = min(needed, MIN_CLEAN_VOTES)
     if candidate.support < MIN_SUCCESSES or failed < needed + (candidate.support < AMPLE_SUCCESSES):
         return False
-    others = votes(unexplained.difference(candidate.caught))
     usual_rate = (others + 1) / (others + candidate.support + 2)
     return bool(usual_rate ** (failed - candidate.against) <= bar.luck)
+
+
+def _is_of_words(candidate: Candidate) -> bool:
+    """Words take many forms, so a format of words is more easily an accident than one of digits or capitals."""
+    rule = candidate.rule
+    return candidate.kind is Kind.FORMAT and (rule.view is View.CHARACTERS or "a" in str(rule.terms[0]))
 
 
 def _fixes(candidate: Candidate) -> int:
