@@ -115,8 +115,12 @@ def test_a_name_that_is_taken_gets_the_connectors_name_or_its_prefix(admin, mcp_
     assert names == ["search", "help_desk_search", "crm2_search"]
 
 
+PIECES = (["", "memory", "kg"], ["", ".", "_"], ["", "x", "xx", "x" * 47, "x" * 60], ["", ".", "é"])
+NEAR_CLASHES = st.tuples(*map(st.sampled_from, PIECES)).map("".join).filter(bool)
+
+
 @given(
-    st.lists(st.text(min_size=1) | st.from_regex(r"(memory|kg)?[._]?x{0,60}[.é]?", fullmatch=True), unique=True),
+    st.lists(st.text(min_size=1) | NEAR_CLASHES, unique=True),
     st.text() | st.sampled_from(["memory", "kg", "skill_"]),
     st.sampled_from([None, "memory", "crm"]),
 )

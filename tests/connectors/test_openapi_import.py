@@ -157,10 +157,10 @@ def test_another_file_is_never_fetched_and_what_cannot_be_imported_is_reported(a
     assert [request.target for request in http_upstream.requests] == ["/v2/c"]
 
 
-def test_a_description_whose_references_take_too_long_is_refused(admin, http_upstream, monkeypatch):
-    monkeypatch.setattr("afterwit.connectors.openapi.importing.MIN_EXPANSION_SECONDS", 0.05)
-    spec = posting(ref("Wide"), Wide={"properties": {f"field{n}": {} for n in range(2000)}})
-    spec["paths"] |= {f"/copy{n}": {"$ref": "#/paths/~1things"} for n in range(400)}
+def test_a_description_is_refused_as_soon_as_it_falls_behind_the_time_limit(admin, http_upstream, monkeypatch):
+    monkeypatch.setattr("afterwit.connectors.openapi.importing.HEAD_START_SECONDS", 0)
+    spec = posting(ref("Wide"), Wide={"properties": {f"field{n}": {} for n in range(5000)}})
+    spec["paths"] |= {f"/p{n}": {"get": {}} for n in range(4000)}
     connector = {"name": "A", "kind": "openapi", "url": http_upstream.url, "spec": json.dumps(spec)}
 
     assert "too long to expand" in admin.post("/api/connectors", connector, expect=413)["detail"]

@@ -50,9 +50,8 @@ def _choose_media(request_body: _Object) -> tuple[str, _Object]:
     name = min(reversed(offered), key=lambda name: (_PREFERENCE.index(kind_of(name)), name != JSON), default=JSON)
     if kind_of(name) == "raw" and name.lower().startswith("multipart/"):
         raise Unimportable("Of the multipart bodies, only multipart/form-data is supported.")
-    return name if _MEDIA_TYPE.fullmatch(name.replace("/*", "/any")) else "application/octet-stream", offered.get(
-        name, {}
-    )
+    is_valid = _MEDIA_TYPE.fullmatch(name.replace("/*", "/any"))
+    return name if is_valid else "application/octet-stream", offered.get(name, {})
 
 
 def _add_body(root: Schema, request_body: _Object, media_type: str, media: _Object, schema: Schema) -> Body:

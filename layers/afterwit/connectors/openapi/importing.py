@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 from afterwit.connectors.catalogue import Catalogue, ToolDefinition, Unimportable
 from afterwit.connectors.openapi import swagger
@@ -16,6 +17,7 @@ from afterwit.errors import Invalid
 from afterwit.text.cleaning import clean_json
 
 MIN_EXPANSION_SECONDS = 8
+HEAD_START_SECONDS = 1
 EXPANDED_CHARACTERS_A_SECOND = 1_000_000
 
 _READS = {"readOnlyHint": True, "destructiveHint": False, "idempotentHint": True}
@@ -30,21 +32,13 @@ _HINTS = {
 
 def import_description(text: str, supplied: set[tuple[str, str]]) -> Catalogue:
     """`supplied` holds the (location, lower-case name) of parameters that are not to become arguments."""
-    document = _open(text)
-    catalogue = Catalogue(base_url=base_url_of(document))
-    for route in _operations(document, catalogue):
-        document.check_time()
+    whole = _open(text)
+    catalogue = Catalogue(base_url=base_url_of(whole))
+    for route, document in _paced(whole, list(_operations(whole, catalogue))):
         name = as_text(route.operation.get("operationId"))
+        upstream_name = name if name and name not in catalogue.tools else str(route)
         try:
-            catalogue.add(
-                _define(
-                    document,
-                    route,
-                    catalogue.base_url,
-                    str(route) if name in catalogue.tools else name or str(route),
-                    supplied,
-                )
-            )
+            catalogue.add(_define(document, route, catalogue.base_url, upstream_name, supplied))
         except Unimportable as error:
             catalogue.skip(str(route), str(error))
     if not catalogue.tools:
@@ -59,6 +53,15 @@ def _open(text: str) -> Document:
     if not isinstance(version, str | int | float) or not str(version).startswith(("2", "3")):
         raise Invalid("This is not an OpenAPI description: it needs `openapi: 3.x` or `swagger: '2.0'` at its top.")
     return Document(root, time.thread_time() + max(MIN_EXPANSION_SECONDS, len(text) / EXPANDED_CHARACTERS_A_SECOND))
+
+
+def _paced(document: Document, routes: list[Route]) -> Iterator[tuple[Route, Document]]:
+    """The time is dealt out as the operations go by, so a description that cannot finish is refused early."""
+    first = min(time.thread_time() + HEAD_START_SECONDS, document.ends_at)
+    for count, route in enumerate(routes, 1):
+        paced = replace(document, ends_at=first + (document.ends_at - first) * count / len(routes))
+        paced.check_time()
+        yield route, paced
 
 
 def _operations(document: Document, catalogue: Catalogue) -> Iterator[Route]:
@@ -96,6 +99,7 @@ def _define(
         parameters=parameters,
         body=body,
     )
+    is_named = upstream_name == as_text(route.operation.get("operationId"))
     summary, details = (as_text(route.operation.get(key) or route.item.get(key)) for key in ("summary", "description"))
     lines = [
         "Deprecated." if route.operation.get("deprecated") is True else "",
@@ -104,9 +108,7 @@ def _define(
     ]
     return ToolDefinition(
         upstream_name=upstream_name,
-        suggested_name=upstream_name
-        if upstream_name == as_text(route.operation.get("operationId"))
-        else f"{route.method} {route.path}",
+        suggested_name=upstream_name if is_named else f"{route.method} {route.path}",
         title=summary[:200] or None,
         description="\n\n".join(filter(None, lines)) or f"{operation.method} {operation.path}",
         input_schema=input_schema,
