@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from tests.support import rpc
 from tests.support.people import text_of
 from tests.support.upstreams import Sent, event_stream
 
@@ -90,6 +91,15 @@ def test_a_plain_refusal_of_the_arguments_reaches_the_agent_and_is_not_retried(a
 
     assert text_of(shop.call("ship")) == "The upstream answered HTTP 400. POST [hidden]: no such country"
     assert methods(mcp_upstream).count("tools/call") == 1
+
+
+def test_a_json_rpc_error_passes_whole_whatever_its_status(admin, mcp_upstream, logged):
+    error = {"code": -32000, "message": "Down", "data": {"retry": 30}}
+    shop = mcp_upstream.tool("ship").connect(admin)
+    mcp_upstream.on_call(lambda request: mcp_upstream.answer(request, 503, error=error))
+
+    assert rpc.call(admin, shop.server_id, "ship")["error"] == error
+    assert logged() == [("failed", "HTTP 503")]
 
 
 def test_an_upstream_that_changes_its_era_is_followed(admin, mcp_upstream):

@@ -45,10 +45,11 @@ def _routing(target: Target, arguments: dict[str, Any]) -> dict[str, str]:
 def _to_reply(answer: wire.Answer, *, lost: bool) -> Reply:
     if lost:
         return failure("The upstream forgot a session that it had just started.", Failure.UNREACHABLE)
-    if answer.error is not None and answer.status in (200, 400):
-        return Reply(error=answer.error, ok=False)
+    if answer.error is not None:
+        code = None if answer.status in (200, 400) else http_code(answer.status)
+        return Reply(error=answer.error, ok=False, error_code=code)
     if answer.result is None:
-        said = answer.complaint if answer.error or answer.status in (400, 422) else ""  # Others are error pages.
+        said = answer.text if answer.status in (400, 422) else ""  # Others are error pages.
         return failure(f"The upstream answered HTTP {answer.status}. {said}".strip(), http_code(answer.status))
     if answer.result.get("resultType", "complete") != "complete":
         return failure("The tool asked for input, which Afterwit does not pass on to its clients.", Failure.BAD_REPLY)
