@@ -9,6 +9,7 @@ from afterwit.connectors.credentials import Credential
 from afterwit.connectors.openapi.operation import Operation, Parameter
 from afterwit.connectors.openapi.requests import build_request
 from afterwit.errors import Invalid
+from tests.support import rpc
 from tests.support.people import text_of
 from tests.support.upstreams import Sent
 
@@ -205,3 +206,18 @@ def test_responses_become_results_and_their_outcomes_are_logged(admin, http_upst
     assert not result_of(Sent({"error": "no"})).is_error
     assert text_of(result_of(Sent({"detail": "no"}, 409))) == 'HTTP 409 Conflict\n{"detail": "no"}'
     assert logged() == [*[("ok", None)] * 5, ("failed", None), ("failed", "HTTP 409")]
+
+
+def test_an_agent_is_told_the_next_page_and_how_long_to_wait(admin, http_upstream):
+    operation = {"operationId": "list", "parameters": [{"name": "page", "in": "query"}]}
+    shop = http_upstream.connect(admin, {"openapi": "3.0.3", "paths": {"/orders": {"get": operation}}})
+    link = f'<{http_upstream.url}/orders?page=9>; rel="last", <{http_upstream.url}/orders?key=k&page=2>; rel="next"'
+    replies = iter([Sent([1], headers={"Link": link}), Sent("Slow down", 429, {"Retry-After": "7"})])
+    http_upstream.respond = lambda request: next(replies)
+
+    results = [rpc.call(admin, shop.server_id, "list")["result"] for _ in range(2)]
+
+    assert [[block["text"] for block in result["content"]] for result in results] == [
+        ["[1]", 'There is more. For the next page, send {"page": "2"}.'],
+        ["HTTP 429 Too Many Requests\nSlow down\nTry again in 7 s."],
+    ]

@@ -1,7 +1,9 @@
 """Sends an operation's request, and gives the response to the agent as a tool result."""
 
+import json
 from base64 import b64encode
 from typing import Any
+from urllib.parse import parse_qs
 
 import httpx2
 
@@ -26,9 +28,22 @@ def call_operation(channel: Channel, target: Target, arguments: dict[str, Any]) 
     status = f"{http_code(response.status_code)} {httpx2.codes.get_reason_phrase(response.status_code)}".strip()
     if not response.is_success:
         detail = "Redirects are not followed." if response.is_redirect else _text(response)
-        return failure(f"{status}\n{detail or ''}".strip(), http_code(response.status_code))
+        wait = response.headers.get("retry-after", "")
+        lines = [status, detail, f"Try again in {wait} s." if wait.isdecimal() else None]
+        return failure("\n".join(filter(None, lines)).strip(), http_code(response.status_code))
     block = _block(response, target.name) if response.content else text_block(status)
-    return Reply({"content": [block], "isError": False}, unused=request.unused)
+    return Reply({"content": [block, *_next_page(response, operation)], "isError": False}, unused=request.unused)
+
+
+def _next_page(response: httpx2.Response, operation: Operation) -> list[dict[str, Any]]:
+    """A Link header as arguments. An agent could not follow its URL, which may also hold the credential."""
+    query = parse_qs(response.links.get("next", {}).get("url", "").partition("?")[2])
+    arguments = {
+        each.argument: values if len(values) > 1 else values[0]
+        for each in operation.parameters
+        if each.location == "query" and (values := query.get(each.name))
+    }
+    return [text_block(f"There is more. For the next page, send {json.dumps(arguments)}.")] if arguments else []
 
 
 def _block(response: httpx2.Response, tool_name: str) -> dict[str, Any]:
