@@ -54,6 +54,11 @@ def test_a_hard_forget_keeps_documents_and_refuses_the_session_again(admin):
     assert _ids(admin, all=True) == []
     admin.post("/api/sessions", {"id": "day", "messages": []}, expect=409)
 
+    (kept,) = admin.items(UNITS)
+    assert "--yes" in admin.cli("learnings", "delete", kept["id"], expect=2).output
+    admin.cli("learnings", "delete", kept["id"], "--yes")
+    assert recalled(admin, "brokers") == []
+
 
 def test_a_purge_leaves_the_marker_in_no_table_posting_vector_or_entity(afterwit, admin, teammate, scripted_model):
     afterwit.configure(embedding_model="scripted")

@@ -132,6 +132,16 @@ def test_a_sessions_own_category_stands_unless_a_narrower_one_fits(admin):
     assert [unit["session_id"] for unit in admin.items(UNITS, category="decision")] == ["a"]
 
 
+def test_units_follow_their_session_to_another_project(admin):
+    upload(admin, "queue", QUEUE, project="scratch")
+    consolidate(admin)
+
+    upload(admin, "queue", QUEUE, project="billing")
+
+    assert recalled(admin, "brokers", project="scratch") == []
+    assert recalled(admin, "brokers", project="billing")[0]["tier"] == "canonical"
+
+
 def test_a_bad_item_is_postponed_and_the_rest_goes_on(admin, monkeypatch):
     real = deterministic.segment
     monkeypatch.setattr(deterministic, "segment", lambda turns: real(turns if "Safari" not in turns[0].text else None))

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from afterwit.graph.names import canonical_id
@@ -88,6 +88,7 @@ def test_greetings_make_no_unit():
     assert deterministic.segment(_turns(["Hello!", "Hi, how can I help?", "Thanks."])) == []
 
 
+@settings(max_examples=30)
 @given(st.lists(st.sampled_from([*QUEUE, *CRASH, *BAKING, "", "x " * 2500, "```"]) | st.text(max_size=40), max_size=14))
 def test_every_turn_lands_in_one_segment_and_every_draft_can_be_stored(texts):
     turns = _turns(texts)

@@ -4,12 +4,11 @@ from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
 from afterwit.llm.failures import ModelUnavailable, UnusableReply
-from afterwit.tenancy.meter import Meter
-
 from afterwit.runs import kinds, schedule
 from afterwit.runs.job import Job, Outcome, Unfinished
 from afterwit.search import embedding, index
 from afterwit.search.kinds import Kind
+from afterwit.tenancy.meter import Meter
 from afterwit_functions.wiring import services
 
 SECONDS_FOR_A_BATCH = 15

@@ -108,7 +108,7 @@ def _units_of(tx: Transaction, session_ids: list[UUID], *, documents: bool) -> l
         """with own as (select id from units where session_id = any(%s) and (%s or hidden or tier = 'segmented'))
            select id from own
            union all
-           select id from units
-           where id in (select unit_id from document_proposals where offered_id in (select id from own))""",
+           select id from units where id = any(array(
+               select unit_id from document_proposals where offered_id = any(array(select id from own))))""",
         [session_ids, documents],
     )

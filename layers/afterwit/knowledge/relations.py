@@ -8,6 +8,7 @@ from afterwit.db.transaction import Transaction
 from afterwit.graph import edges
 from afterwit.graph.edges import Link, Predicate, Source
 from afterwit.graph.nodes import Node, NodeType
+from afterwit.knowledge import units
 
 Relation = Literal["relatesTo", "supersedes", "contradicts"]
 RELATIONS: tuple[Relation, ...] = get_args(Relation)
@@ -42,15 +43,15 @@ def node(unit_id: UUID) -> Node:
 def contradictions(tx: Transaction, unit_ids: Sequence[UUID]) -> dict[UUID, list[UUID]]:
     """For each unit that has any, the units of its audience that contradict it and still stand."""
     rows = tx.rows(
-        """with pairs (unit_id, other_id) as (
+        f"""with pairs (unit_id, other_id) as (
                select subject_id, object_id from edges
                where subject_id = any(%(ids)s) and predicate = 'contradicts' and object_type = 'unit' and not rejected
                union
                select object_id, subject_id from edges
                where object_id = any(%(ids)s) and predicate = 'contradicts' and subject_type = 'unit' and not rejected
            )
-           select unit.id, array_agg(other.id order by other.id) from pairs
-           join units unit on unit.id = unit_id::uuid join units other on other.id = other_id::uuid
+           select unit.id, array_agg(other.id order by other.id)
+           from pairs, {units.at("unit_id")} unit, {units.at("other_id")} other
            where other.owner_id is not distinct from unit.owner_id and not other.hidden and other.tier <> 'archived'
            group by unit.id""",
         {"ids": [str(unit_id) for unit_id in unit_ids]},

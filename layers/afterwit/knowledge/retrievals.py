@@ -24,12 +24,11 @@ def count_retrievals(
     now_due = tx.column(
         f"""with returned as (
                 select id from units
-                where {VISIBLE} and id in (
-                    select unnest(%(units)s::uuid[])
-                    union
-                    select holder.id from unnest(%(sessions)s::uuid[], %(positions)s::int[]) message (session_id, at)
-                    join units holder on holder.session_id = message.session_id
-                        and message.at between holder.first_position and holder.last_position)
+                where {VISIBLE} and id = any(%(units)s::uuid[] || array(
+                    select id from unnest(%(sessions)s::uuid[], %(positions)s::int[]) message (session, at), lateral (
+                        select id from units
+                        where session_id = session and at between first_position and last_position offset 0
+                    ) holder))
                 order by id for no key update
             ), stale as (
                 delete from unit_retrievals where member_id = %(member_id)s and day < {_TODAY}
@@ -38,7 +37,7 @@ def count_retrievals(
                 select id, %(member_id)s, {_TODAY}, %(digest)s from returned
                 on conflict do nothing returning unit_id
             )
-            update units set retrievals = retrievals + 1 where id in (select unit_id from counted)
+            update units set retrievals = retrievals + 1 where id = any(array(select unit_id from counted))
             returning tier = 'segmented' and retrievals >= %(bar)s""",
         {
             "member_id": caller.member_id,

@@ -22,6 +22,11 @@ _MENTIONS_LISTED = 100
 VISIBLE = "(not units.hidden and (units.owner_id is null or units.owner_id = %(member_id)s))"
 """SQL for the units that a member may see. A personal unit is private, from admins too."""
 
+MENTIONS = """
+    select distinct subject_id, object_id from edges
+    where predicate = 'mentions' and subject_type = 'unit' and not rejected
+"""
+
 SELECT = """
     select id, topic, text, tier, category, relevance, retrievals, source, owner_id, project, agent,
            case when owner_id is null then 'workspace' else 'personal' end as scope,
@@ -68,6 +73,11 @@ def lock(tx: Transaction) -> None:
     entities.lock(tx)
 
 
+def at(id_sql: str) -> str:
+    """SQL for a FROM item: the unit that an edge's end names. Without statistics, a plain join can take minutes."""
+    return f"lateral (select * from units where id = {id_sql}::uuid offset 0)"
+
+
 def load(tx: Transaction, unit_ids: list[UUID]) -> list[Unit]:
     return tx.all(
         Unit, f"{SELECT} where units.id = any(%(ids)s) order by array_position(%(ids)s, units.id)", {"ids": unit_ids}
@@ -102,14 +112,12 @@ def list_units(
 
 def mentioning(tx: Transaction, caller: Caller, entity_id: str) -> list[Unit]:
     """The units that mention an entity: documents first, then the newest."""
-    return tx.all(
-        Unit,
-        f"""{SELECT} where {VISIBLE} and id in (
-                select subject_id::uuid from edges
-                where object_id = %(entity)s and predicate = 'mentions' and subject_type = 'unit' and not rejected)
-            order by tier = 'canonical' desc, occurred_at desc limit {_MENTIONS_LISTED}""",
+    ids = tx.column(
+        f"""select id from ({MENTIONS} and object_id = %(entity)s) mention, {at("subject_id")} units
+            where {VISIBLE} order by tier = 'canonical' desc, occurred_at desc limit {_MENTIONS_LISTED}""",
         {"entity": entity_id, "member_id": caller.member_id},
     )
+    return load(tx, ids)
 
 
 def reach(caller: Caller) -> Reach:

@@ -56,7 +56,7 @@ def forget(
     else:
         say(f"Sessions {'erased' if hard else 'hidden'}: {total['sessions']:,}. Units: {total['units']:,}.")
         if total["documents_kept"]:
-            say(f"Documents that stay: {total['documents_kept']:,}. `afterwit learnings` lists them.")
+            say(f"Documents that stay: {total['documents_kept']:,}. `afterwit learnings delete` removes one.")
 
 
 def _forget_matching(api: Api, request: dict[str, Any]) -> Counter[str]:

@@ -69,6 +69,18 @@ def restore(unit_id: UUID, as_json: bool) -> None:
     _tell(unit, f"“{unit['topic']}” is {unit['tier']}.", as_json)
 
 
+@learnings.command()
+@click.argument("unit_id", type=click.UUID)
+@click.option("--yes", is_flag=True, help="Confirm it.")
+@json_option
+def delete(unit_id: UUID, yes: bool, as_json: bool) -> None:
+    """Delete a unit for good, with its edges. The session that it came from stays."""
+    if not yes:
+        raise click.UsageError("Deleting cannot be undone. Add --yes to go ahead.")
+    Api.from_environment().delete(f"{_UNITS}/{unit_id}")
+    _tell({"deleted": str(unit_id)}, "Deleted.", as_json)
+
+
 def _tell(result: dict[str, Any], sentence: str, as_json: bool) -> None:
     if as_json:
         print_json(result)

@@ -24,18 +24,28 @@ create table units (
     revised_at timestamptz not null default now(),
     created_at timestamptz not null default clock_timestamp(),
     primary key (workspace_id, id),
-    unique (workspace_id, digest),
+    unique (digest, workspace_id),
     foreign key (workspace_id, owner_id) references members (workspace_id, id) on delete cascade,
     foreign key (workspace_id, session_id) references sessions (workspace_id, id) on delete set null (session_id)
 );
-create index on units (workspace_id, owner_id);
-create index on units (workspace_id, session_id, first_position);
+-- The workspace comes last where it can, or a planner with no statistics takes any of these for a lookup by id.
+create index on units (owner_id, workspace_id);
+create index on units (session_id, workspace_id, first_position);
 create index on units (workspace_id, created_at, id);
-create index on units (workspace_id, tier);
-create index on units (workspace_id, superseded_by) where superseded_by is not null;
+create index on units (tier, workspace_id);
+create index on units (superseded_by, workspace_id) where superseded_by is not null;
 call isolate('units');
 call linkable('units', 'unit');
 call searchable('units', 'unit', $$concat_ws(' ', topic, text)$$, 'owner_id');
+
+-- Units follow their session to another project or agent, or a filtered recall would find them under the old one.
+create function relabel_units() returns trigger language plpgsql as $$
+begin
+    update units set project = new.project, agent = new.agent, revised_at = now() where session_id = new.id;
+    return null;
+end $$;
+create trigger relabel_units after update of project, agent on sessions for each row
+    when ((old.project, old.agent) is distinct from (new.project, new.agent)) execute function relabel_units();
 
 -- Only today's rows matter: they keep a repeated query from counting twice.
 create table unit_retrievals (

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
-from uuid import UUID
 
 from pydantic import BaseModel
 
@@ -48,22 +47,20 @@ class Finding(NamedTuple):
     relation: Relation
 
 
-def neighbours(tx: Transaction, unit_id: UUID) -> list[Unit]:
+def neighbours(tx: Transaction, unit: Unit) -> list[Unit]:
     """Units of the same audience with the most entities in common, but for those already related to it."""
     ids = tx.column(
-        f"""select other.id from units unit
-            join edges own on own.subject_id = unit.id::text and own.predicate = 'mentions' and not own.rejected
-            join edges shared on shared.object_id = own.object_id and shared.predicate = 'mentions'
-                and shared.subject_type = 'unit' and not shared.rejected
-            join units other on other.id = case when shared.subject_type = 'unit' then shared.subject_id::uuid end
-            where unit.id = %s and other.id <> unit.id and other.owner_id is not distinct from unit.owner_id
-                and not other.hidden and other.tier <> 'archived'
-                and not exists (select from edges where subject_id = other.id::text and object_id = unit.id::text)
-                and not exists (select from edges where subject_id = unit.id::text and object_id = other.id::text)
-            group by other.id, other.tier, other.occurred_at
-            order by count(distinct own.object_id) desc, other.tier = 'canonical' desc, other.occurred_at desc
-            limit {MAX_NEIGHBOURS}""",
-        [unit_id],
+        f"""select other.id from (
+                select subject_id, count(*) as in_common from ({units.MENTIONS}) mention
+                where object_id = any(array(select object_id from ({units.MENTIONS} and subject_id = %(id)s) own))
+                group by subject_id
+            ) sharing, {units.at("subject_id")} other
+            where owner_id is not distinct from %(owner)s and not hidden and tier <> 'archived'
+                and subject_id <> all(%(id)s::text || array(
+                    select object_id from edges where subject_id = %(id)s and object_type = 'unit'
+                    union select subject_id from edges where object_id = %(id)s))
+            order by in_common desc, tier = 'canonical' desc, occurred_at desc limit {MAX_NEIGHBOURS}""",
+        {"id": str(unit.id), "owner": unit.owner_id},
     )
     return units.load(tx, ids)
 

@@ -23,10 +23,10 @@ _PROVED = f"""
     where {_WAITING} and (retrievals >= %(min_retrievals)s or relevance >= %(min_relevance)s::real)
 """
 _FAR_REACHING = f"""
-    select id, created_at from units where {_WAITING} and id in (
-        select unnest(array_agg(units.id)) from units join edges on subject_id = units.id::text
-        where predicate = 'mentions' and not rejected and not hidden
-        group by owner_id, object_id having count(distinct units.id) > %(min_entity_reach)s)
+    select id, created_at from (
+        select id, created_at, tier, hidden, count(*) over (partition by owner_id, object_id) - 1 as reach
+        from ({units.MENTIONS}) mention, {units.at("subject_id")} units where not hidden
+    ) units where {_WAITING} and reach >= %(min_entity_reach)s
 """
 
 _INSTRUCTIONS = """\
@@ -92,7 +92,8 @@ def _write(work: Work, model: Model, unit: Unit, turns: list[Turn]) -> str:
 
 def _infer(work: Work, model: Model, unit_id: UUID) -> list[inference.Finding]:
     with work.job.transaction() as tx:
-        unit, others = _waiting(tx, unit_id), inference.neighbours(tx, unit_id)
+        unit = _waiting(tx, unit_id)
+        others = inference.neighbours(tx, unit) if unit else []
     if unit is None or not others:
         return []
     try:

@@ -21,10 +21,10 @@ _CANDIDATES = f"""
     select units.*, 'delete' as action, null::uuid as successor_id from units
     where {_UNUSED} and created_at <= now() - make_interval(days => %(prune_age_days)s)
     union all
-    (select distinct on (units.id) units.*, 'archive', newer.id from edges
-     join units on units.id = case when object_type = 'unit' then object_id::uuid end
-     join units newer on newer.id = case when subject_type = 'unit' then subject_id::uuid end
-     where predicate = 'supersedes' and not rejected and units.tier = 'canonical' and newer.tier <> 'segmented'
+    (select distinct on (units.id) units.*, 'archive', newer.id
+     from edges, {units.at("object_id")} units, {units.at("subject_id")} newer
+     where predicate = 'supersedes' and (subject_type, object_type) = ('unit', 'unit') and not rejected
+         and units.tier = 'canonical' and newer.tier <> 'segmented'
          and newer.occurred_at > units.occurred_at and newer.owner_id is not distinct from units.owner_id
          and not units.hidden and not newer.hidden
      order by units.id, newer.occurred_at desc)

@@ -25,8 +25,9 @@ from afterwit.text.terms import fold
 _WINDOWS_PER_PASS = 20
 
 _UNSEGMENTED = """
-    select id, created_at from sessions left join segment_cursors on session_id = id
-    where forgotten_at is null and density >= %(min_density)s and message_count > coalesce(next_position, 0)
+    select id, created_at from sessions
+    where forgotten_at is null and density >= %(min_density)s
+        and message_count > coalesce((select next_position from segment_cursors where session_id = sessions.id), 0)
 """
 
 
@@ -63,7 +64,8 @@ def _segment_window(work: Work, session_id: UUID) -> bool:
 
     with work.job.transaction() as tx:
         units.lock(tx)
-        if not _unforgotten(tx, session_id) or _cursor(tx, session_id) != start:
+        session = _unforgotten(tx, session_id)
+        if not session or _cursor(tx, session_id) != start:
             return False
         news = [draft for draft in drafts if not is_echo(tx, session, draft.turns)]
         created = _store(tx, session, news, Source.MODEL if model else Source.SEGMENTER)
