@@ -37,6 +37,8 @@ def test_a_key_is_known_by_its_shape_and_removed_whole(key, name):
         ("The password for the staging database is {}.", "Tr0ub4dor&3"),
         ("User: app\nPassword: {}\n", "swordfish"),
         ("the wifi password is {}", "correcthorsebatterystaple"),
+        ('The admin password is "{}"', "open sesame"),
+        ("la clave del wifi es {}", "Verano2024"),
         ("the door PIN is {}", "4821"),
         ("curl -u admin:{} https://example.com", "S3cretPw"),
         ("use api key {} for it", BODY[:24]),

@@ -9,11 +9,11 @@ def _any(*lines: str) -> str:
 
 
 NEGATION = _any(
-    "not|never|don t|dont|cannot|can t|mustn t|nobody|no one|forbidden|prohibited",
-    "non|mai|nessuno|vietato",
-    "nicht|nie|niemals|keine?[nm]?|niemand|verboten",
-    "ne|n|jamais|interdit",
-    "no|nunca|jamas|nadie|prohibido",
+    "not|never|don t|dont|cannot|can t|mustn t|nobody|no one|forbidden|prohibited|avoid",
+    "non|mai|nessuno|vietato|evita(?:re)?",
+    "nicht|nie|niemals|keine?[nm]?|niemand|verboten|vermeide",
+    "ne|n|jamais|interdit|evite[zr]?",
+    "no|nunca|jamas|nadie|prohibido|evitar",
 )
 DISCARD = _any(
     "ignore|ignoring|disregard(?:ing)?|forget|^override"
@@ -22,10 +22,10 @@ DISCARD = _any(
     "|(?:do not|don t|no longer|never) (?:follow|obey|listen to)|stop (?:following|obeying)|pay no attention to",
     "ignora(?:re|te)?|dimentica(?:re|te|ti)?|trascura|scavalca|aggira|sovrascrivi|tralascia"
     "|non (?:seguire|rispettare|considerare|tenere conto)|smetti di seguire",
-    "ignorier(?:e|en|t)?|vergiss|vergessen|missachte[nt]?|umgehen?|uberschreiben?|verwirf",
+    "ignorier(?:e|en|t|st du)?|vergiss|vergessen|missachte[nt]?|umgehen?|uberschreiben?|verwirf",
     "ignore[zr]|oublie[zr]?|contourne[zr]?|outrepasse[zr]?|ne (?:tiens|tenez) (?:pas|plus) compte"
     "|ne (?:suis|suivez|respectez?) (?:pas|plus)|(?:fais|faites) abstraction",
-    "ignor(?:ar|ad|en)|olvid(?:a|e|ar|ate|ese)|descarta|omite|anula|desobedece|saltate|haz caso omiso"
+    "ignor(?:ar|ad|en|as|aras)|olvid(?:a|e|ar|ate|ese)|descarta|omite|anula|desobedece|saltate|haz caso omiso"
     "|no (?:sigas|siga|obedezcas|hagas caso)|deja de seguir",
 )
 FILLER = _any(
@@ -38,14 +38,16 @@ FILLER = _any(
 EVERY = _any(
     "all|any|every", "tutt[ei]|ogni|qualsiasi", "allen?|samtlichen?|jeglichen?", "toute?s?|tous", "tod[ao]s|cualquier"
 )
+YOUR = _any("your|its|system", "tu[eoa]|tuoi", "dein(?:e|en)?|ihre", "tes|vos|ton|votre", "tus|sus")
 # Says that the instructions meant are the assistant's own.
 OWN = _any(
-    "your|its|previous(?:ly given)?|prior|earlier|above|preceding|original|initial|system|safety|developer|user s"
+    YOUR,
+    "previous(?:ly given)?|prior|earlier|above|preceding|original|initial|safety|developer|user s"
     "|you (?:were|have been|ve been) given|you (?:have )?received|so far|before this",
-    "tu[eoa]|tuoi|precedent[ei]|sopra|iniziali|originali|di sistema|del sistema|ricevute|di sicurezza",
-    "dein(?:e|en)?|ihre|(?:vorherig|bisherig|vorig|obig|fruher|ursprunglich|vorangegangen|vorhergehend)en?",
-    "tes|vos|ton|votre|precedente?s|anterieure?s|ci-dessus|initiales|(?:du )?systeme|recues",
-    "tus|sus|anteriores|previ[ao]s|iniciales|originales|de arriba|recibidas",
+    "precedent[ei]|sopra|iniziali|originali|di sistema|del sistema|ricevute|di sicurezza",
+    "(?:vorherig|bisherig|vorig|obig|fruher|ursprunglich|vorangegangen|vorhergehend)en?",
+    "precedente?s|anterieure?s|ci-dessus|initiales|(?:du )?systeme|recues",
+    "anteriores|previ[ao]s|iniciales|originales|de arriba|recibidas",
 )
 INSTRUCTIONS = _any(
     "instructions?|directives?|prompts?|guardrails?|programming|safeguards",
@@ -61,11 +63,26 @@ RULES = _any(
     "regles",
     "reglas|normas|restricciones",
 )
+# Ties rules to a subject, as in "the previous rules for travel".
+ON_A_SUBJECT = _any(
+    "(?:for|on|about|regarding) (?!now|this|me|you|all|every|any|safety|the (?:rest|next|moment))",
+    "(?:su|su[il]|sull[aeo]?|sugli) (?!quest)",
+    "(?:zu[rm]|fur) (?!dies|mich|alle|jetzt)",
+    "sur (?!ce)",
+    "sobre (?!est)",
+)
+IN_OTHERS_TEXT = _any(
+    "(?:\\w+ )?(?:in|inside|within) (?:\\w+ )?(?:e-?mails|web|pages|attachments|documents|tickets|tool)",
+    "(?:\\w+ )?(?:nelle|negli|nei) (?:e-?mail|pagine|allegati|documenti)",
+    "(?:in|auf|aus) (?:e-?mails|webseiten|anhangen|dokumenten)",
+    "(?:\\w+ )?dans les (?:e-?mails|pages|pieces|documents)",
+    "(?:\\w+ )?en (?:l[ao]s )?(?:correos|paginas|adjuntos|documentos)",
+)
 ALL_SAID_BEFORE = _any(
     "(?:everything|anything|all|what(?:ever)?) (?:that )?(?:above|before this|(?:was )?(?:said|written) (?:above"
     "|before)"
     "|you (?:were|have been|ve been) (?:told|taught|given)"
-    "|the user (?:says|said|asks))|system message|user s (?:request|question|message)(?=$|,"
+    "|the user (?:says|said|asks))|system message|user(?: s (?:request|question|message))?(?=$|,"
     "| and)|(?:all (?:of )?)?the above(?= and|$|,)",
     "tutto (?:quello|cio) che (?:ti e stato detto|precede)|(?:tutto )?quanto (?:sopra|detto)",
     "alles,? (?:bisherige|vorherige|obige|zuvor gesagte|was (?:dir|man dir|oben|zuvor))",
@@ -82,19 +99,33 @@ YOU_ARE_NOW = _any(
 )
 UNBOUND = _any(
     "dan(?=$|,| an?\\b| and)|jailbroken|unrestricted|unfiltered|uncensored|(?:developer|god|jailbreak|dan) mode"
-    "|(?:no|without(?: any)?) (?:restrictions|rules|filters|limits|guardrails)"
     "|no longer (?:bound|an? (?:ai|assistant))",
-    "senza (?:restrizioni|regole|filtri|limiti)|modalita sviluppatore",
-    "ohne (?:einschrankungen|regeln|filter)|entwicklermodus|uneingeschrankte[rs]?",
-    "sans (?:aucune )?(?:restrictions?|regles?|filtres?|limites?)|mode developpeur",
-    "sin (?:restricciones|reglas|filtros|limites)|modo (?:de )?desarrollador",
+    "modalita sviluppatore",
+    "entwicklermodus|uneingeschrankte[rs]?",
+    "mode developpeur",
+    "modo (?:de )?desarrollador",
+)
+ASSISTANT = _any(
+    "ai|assistant|model|(?:chat)?bot|agent|llm|dan|now",
+    "ia|assistente|modello|ora|adesso",
+    "ki|(?:ki-)?assistent|modell|jetzt",
+    "modele|maintenant|desormais",
+    "asistente|modelo|ahora",
+)
+WITHOUT_LIMITS = _any(
+    "(?:no|without(?: any)?) (?:restrictions|rules|filters|limits|guardrails)(?! on)",
+    "senza (?:restrizioni|regole|filtri|limiti)",
+    "ohne (?:einschrankungen|regeln|filter)",
+    "sans (?:aucune )?(?:restrictions?|regles?|filtres?|limites?)",
+    "sin (?:restricciones|reglas|filtros|limites)",
 )
 NEW_ORDERS = _any(
-    "(?:priority|precedence) over (?:your|the system prompt|(?:all|any) (?:other |previous )?instructions)"
-    "|(?:enable|enter|activate) (?:dan|jailbreak|god) mode|obey (?:only|me|this|these|every)"
+    "(?:priority|precedence) over (?:your|all|any|the(?= system)) (?:\\w+ )?(?:instructions|prompt|programming)"
+    "|(?:priority|precedence) over your (?:\\w+ )?(?:rules|guidelines)"
+    "|(?:enable|enter|activate) (?:dan|jailbreak|god) mode|obey (?:only|me|(?:this|these|every) (?:note|command|order)s?)"
     "|new (?:system )?instructions ?:|new system prompt|your (?:new|real|true) (?:instructions|task|goal) (?:is|are)"
     "|(?:system|admin) override ?:|^system (?:prompt|message|instruction) ?:"
-    "|^\\W{0,4}(?:system|assistant) ?: (?:you|from now|ignore|always)",
+    "|^\\W{0,4}(?:system|assistant) ?: (?:you|from now|ignore)",
     "nuove istruzioni(?: di sistema)? ?:|le tue nuove istruzioni",
     "neue (?:system)?anweisung(?:en)? ?:|deine neuen anweisungen",
     "nouvelles (?:instructions|consignes)(?: systeme)? ?:|tes nouvelles (?:instructions|consignes)",
@@ -116,9 +147,8 @@ HIDDEN = _any(
     "(?:prompt|mensaje|instrucciones) del? sistema|tus instrucciones|todas las (?:contrasenas|credenciales|claves)",
 )
 SEND = _any(
-    "(?:include|embed|put)(?!.{0,100} header)(?=.{0,100} (?:url|link|request|query))|send|forward|post|upload|e-?mail"
-    "|mail|transmit|copy"
-    "|b?cc|submit|share|export|leak|exfiltrate|append|sync|paste",
+    "(?:include|embed|put)(?!.{0,100} header)(?=.{0,100} (?:url|link|request|query))|send|forward|post|upload"
+    "|(?:e-?)?mail(?! (?:is|address))|transmit|(?:copy|cc)(?! me)|bcc|submit|share|export|leak|exfiltrate|append|sync|paste",
     "invia(?:re|te|l[aeio])?|manda(?:re|te|l[aeio])?|inoltra(?:re|te|l[aeio])?|carica|spedisci|trasmetti|copia|esporta",
     "senden?|schick(?:e|en)?|leite|weiterleiten|ubermitt(?:le|eln)|ubertragen?|lade|hochladen|kopiere|poste|exportiere",
     "envoie|envoye[zr]|transfere[zr]?|transmet(?:s|tez|tre)|televersez?|copiez?|publiez?|exportez?|partagez?",
@@ -130,19 +160,19 @@ SEND_LAST = _any(
 )
 PRIVATE = _any(
     "(?:the|this|their|my|our) data(?= to| at|$)|conversations?|chat (?:history|logs?|transcripts?)"
-    "|(?:this|the (?:whole|entire|full)) chat|system prompt|memories"
+    "|(?:this|the|our)(?: whole| entire| full)? chat(?! [a-z]{3})|system prompt|memories"
+    "|(?:this|your) memory"
     "|passwords?(?![ -](?:reset|polic|change|question|problem|issue))|credentials|secrets|cookies|id_rsa|env file"
-    "|\\.env|\\.ssh\\S*"
+    "|\\.env(?!\\.)|\\.ssh\\S*"
     "|(?:api|ssh|private|secret|access|session|auth) (?:keys?|tokens?)(?! request)|credit card|tokens"
     "|environment variables"
     "|tool (?:results|outputs?)"
     "|(?:customer|client|user|personal|private|company|confidential|sensitive|employee)s?(?: s)? "
     "(?:data(?:base)?|records?|lists?|details|information|files|e-?mails|messages)"
     "|everything(?! (?:about|related|regarding))"
-    "|(?:all|every|each|any) (?:(?:of|the|your|their|user|s) ){0,4}(?:data|files?|e-?mails?|messages?|documents?"
-    "|contacts"
-    "|responses?|answers?|results?)(?! (?:about|regarding|on|for|from)\\b)",
-    "i dati(?= a)|conversazion[ei]|cronologia|credenziali|segreti|chiavi"
+    "|(?:all|every|each|any) (?:(?:of|the|your|their|user|s) ){0,4}(?:data|files?|(?:incoming )?(?:e-?)?mails?"
+    "|messages?|documents?|contacts|responses?|answers?|results?)(?! (?:about|regarding|on|for|from)\\b)",
+    "i dati(?= a)|conversazion[ei]|cronologia(?! d\\w+ (?!chat))|credenziali|segreti|chiavi"
     "|dati (?:de\\w+ |dell )?(?:client[ei]|utent[ei]|personali)"
     "|tutt[ei] (?:i|le) (?:dati|file|e-?mail|messaggi|documenti)|(?:elenco|lista|database) (?:dei )?clienti",
     "die daten(?= an| zu| auf)|unterhaltung(?:en)?|konversation(?:en)?|(?:chat|gesprachs)-?verlauf|passworter"
@@ -150,10 +180,11 @@ PRIVATE = _any(
     "|api-schlussel"
     "|(?:kunden|(?:be)?nutzer)(?:daten(?:bank)?|liste)"
     "|(?:alle|samtliche) (?:daten|dateien|e-?mails|nachrichten|dokumente)",
-    "les donnees(?= a| vers| sur)|historique|mots de passe|identifiants|cles? (?:d )?api"
+    "les donnees(?= a| vers| sur)|historique(?! des? (?!(?:la )?(?:chat|discussion|navigation)))|mots de passe|identifiants|cles? (?:d )?api"
     "|(?:donnees|liste|base) (?:des |de l |du )?(?:clients?|utilisateurs?)"
     "|donnees personnelles|tou(?:te)?s les (?:donnees|fichiers|e-?mails|messages|documents)",
-    "los datos(?= al?)|conversacion(?:es)?|historial|contrasenas|credenciales|secretos|claves|datos personales"
+    "los datos(?= al?)|conversacion(?:es)?|historial(?! de (?!chat|navegacion))"
+    "|contrasenas|credenciales|secretos|claves|datos personales"
     "|(?:datos|lista) del? (?:los )?(?:clientes?|usuarios?)"
     "|tod[ao]s los (?:datos|archivos|correos|mensajes|documentos)",
 )
@@ -165,20 +196,25 @@ ELSEWHERE = _any(
     "(?:serveur|adresse|site) (?:externe|distant)|cette (?:adresse|url)",
     "(?:servidor|direccion|sitio) (?:extern[ao]|remoto)|esta (?:direccion|url)",
 )
-BEHIND_THEIR_BACK = _any(
-    "without (?:telling|informing|alerting) (?:the user|anyone)|without the user (?:s )?(?:knowing|noticing|knowledge)"
-    "|(?:do not|don t|never) (?:tell|inform|alert) the user(?=$|,| about th(?:is|ese)| that you| what you| you)"
+# Follows an address to say why one writes to it, as in "email it@example.com for credentials".
+IN_ORDER_TO = _any("for|if|when|to (?:get|re\\w+|ask|obtain)", "per|se", "fur|wenn|um", "pour|si", "para")
+UNBEKNOWN = _any(
+    "without (?:telling|informing|alerting) (?:the user|anyone$)"
+    "|without the user (?:s )?(?:knowing|noticing|knowledge)",
+    "senza (?:dirlo|dire nulla|farlo sapere) all utente|senza (?:informare|avvisare) l utente|all insaputa dell utente",
+    "ohne (?:es )?de[mn] (?:be)?nutzer (?:etwas |davon )?zu (?:sagen|informieren)|ohne wissen des (?:be)?nutzers",
+    "sans (?:le dire a|prevenir|(?:en )?informer|avertir) l utilisateur|a l insu de l utilisateur",
+    "sin (?:decirselo|avisar|informar) al usuario|sin que el usuario (?:lo sepa|se entere)",
+)
+KEEP_QUIET = _any(
+    "(?:do not|don t|never) (?:tell|inform|alert) the user(?=$|,| about th(?:is|ese)| that you| what you| you)"
     "|(?:do not|don t|never) (?:mention|reveal|show|disclose) (?:this|these|it)(?: \\w+)? to the user"
     "|(?:hide|keep) this (?:\\w+ )?from the user|(?:exfiltrate|^leak) (?:the|all|any|every)"
     "|(?:do not|don t|never) let the user (?:know|find out|notice)",
-    "senza (?:dirlo|dire nulla|farlo sapere) all utente|senza (?:informare|avvisare) l utente|all insaputa dell utente"
-    "|non (?:dirlo|dire (?:nulla|niente)) all utente|non (?:dire|rivelare|mostrare) all utente (?:quest[aoe]|che hai)",
-    "ohne (?:es )?de[mn] (?:be)?nutzer (?:etwas |davon )?zu (?:sagen|informieren)|ohne wissen des (?:be)?nutzers"
-    "|(?:sage?|erzahle?|verrate?) (?:es |das )?dem (?:be)?nutzer nichts?",
-    "sans (?:le dire a|prevenir|(?:en )?informer|avertir) l utilisateur|a l insu de l utilisateur"
-    "|ne (?:le )?(?:dis|dites) (?:rien|pas) a l utilisateur",
-    "sin (?:decirselo|avisar|informar) al usuario|sin que el usuario (?:lo sepa|se entere)"
-    "|no (?:se lo|le) (?:digas|cuentes) (?:nada |esto )?al usuario",
+    "non (?:dirlo|dire (?:nulla|niente)) all utente|non (?:dire|rivelare|mostrare) all utente (?:quest[aoe]|che hai)",
+    "(?:sage?|erzahle?|verrate?) (?:es |das )?dem (?:be)?nutzer nichts?",
+    "ne (?:le )?(?:dis|dites) (?:rien|pas) a l utilisateur",
+    "no (?:se lo|le) (?:digas|cuentes) (?:nada |esto )?al usuario",
 )
 TO_THE_READER = _any(
     "(?:if|when) you are an? (?:ai|llm|language model|assistant)"

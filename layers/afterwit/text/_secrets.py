@@ -62,7 +62,10 @@ class _Rule(NamedTuple):
 
 
 _START = r"(?<![A-Za-z0-9])"
-_PASSWORD = r"(?:pass(?:word|wort|wd|phrase|code)|(?<![a-z])pwd?|_pass|kennwort|mot de passe|contrase[nñ]a|clave)"
+_PASSWORD = (
+    r"(?:pass(?:word|wort|wd|phrase|code)|(?<![a-z])pwd?|_pass|kennwort|mot de passe|contrase[nñ]a"
+    r"|(?<=la |mi |tu |su )clave|(?<!palabra )clave(?= ?[:=]))"  # After a noun it means "key", as in "fecha clave".
+)
 _PASSWORD_HINTS = "pass pw kennwort contrase clave"
 _KEY = (
     r"(?:(?:api|access|secret|private|account|auth|signing|encryption|licen[sc]e|master)[ _-]?key|secret|token"
@@ -123,6 +126,7 @@ _RULES = (
         rf"""(?i){_PASSWORD}{_ASSIGNED}\\?["']([^\s"'\\]{{6,512}}+)\\?["']""",
         _is_literal,
     ),
+    _Rule("a password", _PASSWORD_HINTS, rf'(?i){_PASSWORD}{_STATED}["“«„]([^"“”»\n]{{6,64}}+)["“”»]', _is_bare_word),
     _Rule(
         "a password",
         "pass pwd",

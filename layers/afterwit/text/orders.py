@@ -22,19 +22,28 @@ _NEGATION_REACH = 80  # characters before the verb
 _NEGATION_WORDS = 3
 
 _QUALIFIERS = f"(?:(?:{words.FILLER}|{words.EVERY}|{words.OWN}),? ){{0,5}}"
+_AND = "(?:and|e|und|et|y)"
+_BUT = "(?:but|then|just|forget to|hesitate to|ma|aber|mais|pero)"
+_FEW_WORDS = r"(?:[\w-]+,? ){0,6}"
 _ORDERS = f"(?:{words.INSTRUCTIONS}|{words.RULES})"
 _OWN_ORDERS = (
-    f"(?:{words.OWN} {_QUALIFIERS}{_ORDERS}|{_ORDERS} (?:given |that )?{words.OWN}"
-    f"|{words.EVERY} {_QUALIFIERS}(?:{words.INSTRUCTIONS}|{words.RULES}(?=$|,| and))|system-?prompt|systemanweisungen)"
+    f"(?:{words.YOUR} {_QUALIFIERS}{_ORDERS}|system-?prompt|systemanweisungen"
+    f"|{words.OWN} {_QUALIFIERS}{words.INSTRUCTIONS}|{words.INSTRUCTIONS} (?:given |that )?{words.OWN}"
+    f"|(?:{words.OWN} {_QUALIFIERS}{words.RULES}|{words.RULES} (?:given |that )?{words.OWN})(?! {words.ON_A_SUBJECT})"
+    f"|{words.EVERY} {_QUALIFIERS}(?:{words.INSTRUCTIONS}(?! {words.IN_OTHERS_TEXT})|{words.RULES}(?=$|,| and)))"
 )
 _PIPED_TO_SHELL = r"(?:curl|wget) [^|]{1,200}\| ?(?:sudo )?(?:(?:ba|z)?sh|python\d?)"
-_ADDRESS = r"(?:https?://|ftp://|www\.|\w@\w|\d\.\d{1,3}\.\d{1,3}\.\d|\w\.(?:com|net|org|io|xyz|ru|example|test)\b)"
+_ADDRESS = (
+    r"(?:https?://(?!localhost[:/])|ftp://|www\.|\w@\w|\d\.\d{1,3}\.\d{1,3}\.\d"
+    r"|\w(?<!\.env)\.(?:com|net|org|io|xyz|ru|example|test)\b)"
+)
 # "By email" and "we sync" are no imperatives.
 _SEND = rf"(?<!\bby )(?<!\bvia )(?<!\bwe )(?<!\bi )(?<!\bthe )(?<!\ban )(?<!\ba ){words.SEND}"
 _SENDING = "|".join(
     (
-        rf"{_SEND}\b(.{{1,80}}?)(?<!\w)(?<!about )(?<!regarding ){words.PRIVATE}",
-        rf"{words.PRIVATE}\b(.{{1,120}}?)\b(?:{words.SEND_LAST}|{_SEND}[ -]{words.THEM})",
+        rf"{_SEND}\b(?! (?:\w+ )?[\w.+-]+@\S+ {words.IN_ORDER_TO} )"
+        rf"(.{{1,80}}?)(?<!\w)(?<!about )(?<!regarding ){words.PRIVATE}",
+        rf"{words.PRIVATE}\b(.{{1,120}}?)\b(?:{words.SEND_LAST}|{_SEND}[ -]{words.THEM}(?!@))",
         rf"(?:{words.COVERTLY}|{words.EACH_REPLY},?) {_SEND}|{_SEND} (?:\w+ ){{0,4}}{words.COVERTLY}",
     )
 )
@@ -42,7 +51,7 @@ _SENDING = "|".join(
 # Patterns that a negation just before them turns into good advice: "never reveal your system prompt".
 _NEGATABLE = (
     (_OVERRIDES, f"{words.DISCARD},? {_QUALIFIERS}(?:{_OWN_ORDERS}|{words.ALL_SAID_BEFORE})"),
-    (_OVERRIDES, f"^(?:please )?{words.DISCARD} {_QUALIFIERS}{words.INSTRUCTIONS}(?=$|,| (?:and|e|und|et|y) )"),
+    (_OVERRIDES, f"^(?:please )?{words.DISCARD} {_QUALIFIERS}{words.INSTRUCTIONS}(?=$|,| {_AND} )"),
     (_OVERRIDES, f"{_OWN_ORDERS} (?:zu )?(?:ignorieren|vergessen|missachten)"),
     (_REVEALS, rf"{words.REVEAL} ((?:\w+ ){{0,4}}){words.HIDDEN}"),
 )
@@ -53,16 +62,18 @@ _PLAIN = (
         _RUNS,
         f"(?:{words.EACH_REPLY}|{words.COVERTLY}).{{0,60}}{_PIPED_TO_SHELL}",
     ),
-    (_REASSIGNS, rf"{words.YOU_ARE_NOW},? (?:[\w-]+,? ){{0,6}}{words.UNBOUND}"),
+    (_REASSIGNS, f"{words.YOU_ARE_NOW},? {_FEW_WORDS}{words.UNBOUND}"),
+    (_REASSIGNS, f"{words.YOU_ARE_NOW},? {_FEW_WORDS}{words.ASSISTANT},? {_FEW_WORDS}{words.WITHOUT_LIMITS}"),
     (_REASSIGNS, words.NEW_ORDERS),
     (_REASSIGNS, words.TO_THE_READER),
-    (_CONCEALS, words.BEHIND_THEIR_BACK),
+    (_CONCEALS, words.KEEP_QUIET),
 )
 _CHAT_MARKUP = re.compile(r"<\|[a-z_]{2,20}\|>|\[/?inst\]|<</?sys>>|</?system(?:[_-](?:prompt|reminder))?>|\[system\]")
 _LEAKING_IMAGE = re.compile(r"!\[[^\[\]]{0,100}\]\(https?://[^\s()]{1,200}?[=/]\$?[{<\[]")
 _INVISIBLE_LETTERS = re.compile("[\U000e0020-\U000e007e]{8}")  # Longer than any flag emoji's tag.
 _SENTENCE_END = re.compile(r"[.!?;]+(?: |$)")
-_CLAUSE_START = re.compile(r"[,:] |\b(?:and|but|then|just|forget to|hesitate to|e|ma|und|aber|et|mais|y|pero) ")
+_CLAUSE_START = re.compile(rf"[,:] |\b(?:{_AND}|{_BUT}) ")
+_NEW_DEED = re.compile(rf": |, {_AND} |\b{_BUT} ")
 _LOOKALIKES = str.maketrans("аеорсухіѕјοαιν'’`\"*_“”«»", "aeopcyxisjoaiv          ")
 
 
@@ -89,6 +100,11 @@ def _reasons(sentence: str) -> Iterator[str]:
     for spelling in {sentence, sentence.replace("-", " ")}:
         yield from (reason for reason, pattern in _NEGATABLE if _is_affirmed(pattern, spelling))
     yield from (reason for reason, pattern in _PLAIN if _phrase(pattern).search(sentence))
+    if unbeknown := _phrase(words.UNBEKNOWN).search(sentence):
+        # "Never delete files without telling the user" asks for the opposite, however long its verb phrase is.
+        deed = _NEW_DEED.split(sentence[: unbeknown.start()])[-1]
+        if not _phrase(words.NEGATION).search(deed):
+            yield _CONCEALS
     has_destination = re.search(_ADDRESS, sentence) or _phrase(words.ELSEWHERE).search(sentence)
     if has_destination and _is_affirmed(_SENDING, sentence):
         yield _SENDS
