@@ -9,7 +9,7 @@ from uuid import UUID
 from afterwit.calls.recording import Outcome
 from afterwit.errors import AfterwitError, NotFound
 from afterwit.gateway import endpoint
-from afterwit.gateway.transport import Response
+from afterwit.gateway.messages import Response
 from afterwit_functions import mcp_access
 from afterwit_functions.http_events import Event, Reply, body_of, problem, problem_for, public_url
 from afterwit_functions.observability import Metric, count, logger, observed

@@ -11,9 +11,8 @@ def path_of(server_id):
     return f"/mcp/{server_id}" if server_id else "/mcp"
 
 
-def post(person, server_id, method, params=None, *, era=HANDSHAKE, headers=None):
-    """The HTTP response to one request."""
-    params = params or {}
+def request(method, params, era):
+    """A message and its headers."""
     sent = {"Accept": "application/json, text/event-stream", "MCP-Protocol-Version": era}
     if era == STATELESS:
         sent["Mcp-Method"] = method
@@ -21,7 +20,12 @@ def post(person, server_id, method, params=None, *, era=HANDSHAKE, headers=None)
             sent["Mcp-Name"] = name
         meta = {"io.modelcontextprotocol/protocolVersion": era, "io.modelcontextprotocol/clientCapabilities": {}}
         params = params | {"_meta": meta}
-    message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+    return {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}, sent
+
+
+def post(person, server_id, method, params=None, *, era=HANDSHAKE, headers=None):
+    """The HTTP response to one request."""
+    message, sent = request(method, params or {}, era)
     return person.request("POST", path_of(server_id), message, headers=sent | (headers or {}))
 
 

@@ -63,11 +63,13 @@ _INSERT = f"""
            kept.shape is not null, kept.intent, kept.shape, kept.earlier, kept.values, kept.identifiers
     from (select) one left join kept on true
     on conflict do nothing
+    returning mark_due('{Kind.EXPIRE_CALLS}', %(expires_at)s),
+              (select count(mark_due(kind)) from unnest(%(due)s::text[]) as kind)
 """
 
 
-def record(caller: Caller, call: Call, contribution: Contribution) -> list[Statement]:
-    """The statements that log a call and schedule the work that follows from it. Running them twice is harmless."""
+def record(caller: Caller, call: Call, contribution: Contribution) -> Statement:
+    """The statement that logs a call and schedules the work that follows from it. Running it twice is harmless."""
     retention = timedelta(days=caller.settings.call_retention_days)
     feeds = {
         Kind.MINE_LESSONS: contribution.shape,
@@ -76,10 +78,5 @@ def record(caller: Caller, call: Call, contribution: Contribution) -> list[State
     }
     due = [kind.value for kind, evidence in feeds.items() if evidence]
     succeeded = [call.tool_name] if call.outcome is Outcome.OK else []
-    return [
-        (_INSERT, vars(call) | vars(contribution) | {"succeeded": succeeded}),
-        (
-            "select mark_due(%s, %s), (select count(mark_due(kind)) from unnest(%s::text[]) as kind)",
-            [Kind.EXPIRE_CALLS, call.created_at + retention, due],
-        ),
-    ]
+    derived = {"succeeded": succeeded, "due": due, "expires_at": call.created_at + retention}
+    return _INSERT, vars(call) | vars(contribution) | derived

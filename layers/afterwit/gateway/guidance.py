@@ -20,16 +20,20 @@ _MORE = "- More are in this server's skills."
 _CACHED_TOOLS = 256
 
 # OFFSET holds the planner to one look-up a lesson, even in a new workspace of which it has no statistics.
-OF_TOOL = """(
+_LESSONS = """(
     select json_agg(json_build_object('key', l.key, 'lesson', l.lesson, 'sentence', l.sentence, 'guard', l.guard)
                     order by l.guard desc, l.applied_at desc, l.key)::text
     from skill_lessons l, lateral (select status, server_id, folder_id from skills where id = l.skill_id offset 0) s
-    where l.tool_id = tool.tool_id and s.status = 'applied' and (s.server_id is null or s.server_id = %(server_id)s)
+    where l.tool_id = tool.tool_id and {}
+      and s.status = 'applied' and (s.server_id is null or s.server_id = %(server_id)s)
       and (s.folder_id is null or s.folder_id in (select visible_folders(array(
           select role from members where id = current_member()
           union all select role_id::text from member_roles where member_id = current_member()))))
 )"""
+OF_TOOL = _LESSONS.format("true")
 """What `parse` takes: the lessons on `tool.tool_id` that the signed-in member may see, guards and the newest first."""
+GUARDS_OF_TOOL = _LESSONS.format("l.guard")
+"""All that a call needs before it is sent. The other lessons matter only if it fails."""
 
 
 class Applied(BaseModel, frozen=True):

@@ -2,13 +2,14 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from afterwit.errors import Invalid, TooLarge
 from afterwit.text.json_input import parse_json
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
+JSON = "application/json"
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -21,6 +22,13 @@ class Message:
     arguments: Any = None
     """As they were sent, whereas `body` may have lost a lone surrogate."""
     problem: str | None = None
+
+
+@dataclass
+class Response:
+    status: int
+    headers: dict[str, str] = field(default_factory=dict)
+    body: bytes = b""
 
 
 def read(body: bytes) -> Message:

@@ -1,5 +1,6 @@
 """The SDK's server for one request. Built afresh each time, it can hold nothing of another caller's."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,12 +12,13 @@ from mcp.shared.exceptions import MCPError
 from pydantic import ValidationError
 
 from afterwit.calls.recording import Outcome
+from afterwit.connectors.replies import Reply
 from afterwit.errors import NotFound
-from afterwit.gateway import proxy, results, shared, tools
+from afterwit.gateway import proxy, results, shared, shortcut, tools
 from afterwit.gateway.builtin import Context
-from afterwit.gateway.messages import Message
+from afterwit.gateway.messages import Message, Response
 
-_VERSION = "1"  # Of the MCP surface, which only ever grows.
+_INFO = {"name": "afterwit", "title": "Afterwit", "version": "1"}  # Of the MCP surface, which only ever grows.
 # What is listed depends on the caller, and a revocation must hold from the next request.
 _NEVER_SHARED = dict.fromkeys(CACHEABLE_METHODS, CacheHint(ttl_ms=0, scope="private"))
 
@@ -31,13 +33,20 @@ class Exchange:
     outcome: Outcome | None = None
     failure: Exception | None = None
     """Raised again once the SDK is done, which would otherwise answer 200 and might quote it."""
-    _result: results.Result | None = None
+    _reply: Reply | None = None
+
+    def by_shortcut(self, headers: Mapping[str, str]) -> Response | None:
+        """Only a connector's tool takes it, and only to a result: an error's HTTP status is the SDK's to choose."""
+        call = self.prepared and shortcut.well_formed_call(self.message, headers, self._input_schema(self.message.tool))
+        if call and (result := self._call(self.message.tool).result) is not None:
+            return call.respond(result, _INFO)
+        return None
 
     def server(self) -> Server[Any]:
         server: Server[Any] = Server(
-            "afterwit",
-            title="Afterwit",
-            version=_VERSION,
+            _INFO["name"],
+            title=_INFO["title"],
+            version=_INFO["version"],
             cache_hints=_NEVER_SHARED,
             get_tool_input_schema=self._input_schema,
         )
@@ -63,12 +72,17 @@ class Exchange:
         return _complete(tools.listing(self.context, params.cursor))
 
     async def _call_tool(self, request: _Request, params: types.CallToolRequestParams) -> HandlerResult:
-        reply, self.outcome = tools.call(self.context, self.prepared, params.name, self.message.arguments or {})
+        reply = self._call(params.name)
         if reply.error is not None:
             raise MCPError.from_error_data(types.ErrorData(**results.well_formed(reply.error)))
         # The SDK would drop the fields that it does not know, so it gets an empty result to put in an envelope.
-        self._result = reply.result
         return _complete({"content": []})
+
+    def _call(self, name: str) -> Reply:
+        """At most once, even if the shortcut hands over to the SDK."""
+        if self._reply is None:
+            self._reply, self.outcome = tools.call(self.context, self.prepared, name, self.message.arguments or {})
+        return self._reply
 
     async def _around(self, request: _Request, call_next: CallNext) -> HandlerResult:
         try:
@@ -80,8 +94,8 @@ class Exchange:
         except Exception as error:
             self.failure = error
             raise MCPError(types.INTERNAL_ERROR, "Internal error") from None
-        if self._result is not None and isinstance(answer, dict):
-            return results.for_client(self._result, answer, request.protocol_version)
+        if self._reply and self._reply.result is not None and isinstance(answer, dict):
+            return results.for_client(self._reply.result, answer, request.protocol_version)
         return answer
 
 

@@ -11,7 +11,7 @@ from afterwit.calls.recording import Call, Contribution, Outcome, record
 from afterwit.connectors.calling import call_tool
 from afterwit.connectors.replies import Reply, failure
 from afterwit.connectors.targets import Target, keep_session
-from afterwit.db.database import Statement
+from afterwit.db.database import Rows, Statement
 from afterwit.errors import Conflict, Unavailable
 from afterwit.gateway import guidance, intent, results
 from afterwit.gateway.builtin import Context
@@ -23,6 +23,7 @@ LOGGING_SECONDS = 3.0
 """How long a reply waits for a database that has gone away."""
 _RETRY_SECONDS = 0.2
 
+_SELECT_LESSONS = f"select {guidance.OF_TOOL} as lessons from (select %(tool_id)s::uuid as tool_id) tool"
 _NOT_LOGGED = (
     "The call was made, but the gateway could not log it and so withholds its result. "
     "Before repeating a call that changes something, check whether it took effect."
@@ -32,26 +33,21 @@ _NOT_LOGGED = (
 @dataclass(frozen=True)
 class Prepared:
     target: Target
-    lessons: Sequence[guidance.Applied]
+    guards: Sequence[guidance.Applied]
     earlier: list[str]
     """The tools that have succeeded in the caller's session."""
 
 
 def call(context: Context, prepared: Prepared, sent: dict[str, Any]) -> tuple[Reply, Outcome]:
     target, arguments = prepared.target, intent.without(sent)
-    shape, broken = None, []
-    if context.learns or prepared.lessons:
-        # Lessons may look at values that are not stored, but only where the workspace lets them be mined.
-        shape = describe(arguments, target.input_schema, context.caller.settings.keep_values)
-        broken = guidance.broken(prepared.lessons, shape, prepared.earlier)
+    # Lessons may look at values that are not stored, but only where the workspace lets them be mined.
+    shape = describe(arguments, target.input_schema, context.caller.settings.keep_values)
+    guards_met = guidance.broken(prepared.guards, shape, prepared.earlier)
 
-    blocked = _is_blocked(context, target, broken)
+    blocked = _is_blocked(context, target, guards_met)
     created_at, started = datetime.now(UTC), time.monotonic()
-    if blocked:
-        reply, outcome = Reply(results.error(guidance.in_place_of_call(broken)), ok=False), Outcome.BLOCKED
-    else:
-        reply = _send(context, target, arguments)
-        outcome = Outcome.OK if reply.ok else Outcome.FAILED
+    reply = _refusal(guards_met) if blocked else _send(context, target, arguments)
+    outcome = Outcome.BLOCKED if blocked else Outcome.OK if reply.ok else Outcome.FAILED
     logged = Call(
         created_at=created_at,
         server_id=context.server_id,
@@ -63,19 +59,24 @@ def call(context: Context, prepared: Prepared, sent: dict[str, Any]) -> tuple[Re
         duration_ms=round((time.monotonic() - started) * 1000),
     )
 
-    kept = _contribution(context, prepared, sent, shape, reply) if shape and context.learns else Contribution()
-    if not _log(context, [*record(context.caller, logged, kept), *keep_session(target, reply.session)]):
+    kept = _contribution(context, prepared, sent, shape, reply) if context.learns else Contribution()
+    reads = [] if reply.ok else [(_SELECT_LESSONS, {"tool_id": target.tool_id, "server_id": context.server_id})]
+    rows = _log(context, [*reads, record(context.caller, logged, kept), *keep_session(target, reply.session)])
+    if rows is None:
         return reply if blocked else Reply(results.error(_NOT_LOGGED), ok=False), outcome
-    if broken and outcome is Outcome.FAILED:
-        reply = reply.with_note(guidance.after_failure(broken))
+    if reads and (broken := guidance.broken(guidance.parse(rows[0][0]["lessons"]), shape, prepared.earlier)):
+        reply = _refusal(broken) if blocked else reply.with_note(guidance.after_failure(broken))
     return reply, outcome
 
 
-def _is_blocked(context: Context, target: Target, broken: list[guidance.Applied]) -> bool:
-    guard = next((each for each in broken if each.guard), None)
-    if guard is None:
+def _refusal(broken: list[guidance.Applied]) -> Reply:
+    return Reply(results.error(guidance.in_place_of_call(broken)), ok=False)
+
+
+def _is_blocked(context: Context, target: Target, guards_met: list[guidance.Applied]) -> bool:
+    if not guards_met:
         return False
-    (counts,) = context.batch(guards.count(target.tool_id, guard.key))
+    (counts,) = context.batch(guards.count(target.tool_id, guards_met[0].key))
     return not any(row["let_through"] for row in counts)
 
 
@@ -90,24 +91,22 @@ def _contribution(
     context: Context, prepared: Prepared, sent: dict[str, Any], shape: Shape, reply: Reply
 ) -> Contribution:
     return Contribution(
-        kept_values=shape.pop("values", None),
-        shape=shape,
+        kept_values=shape.get("values"),
+        shape={part: value for part, value in shape.items() if part != "values"},
         earlier=prepared.earlier,
         intent=intent.to_store(sent),
         identifiers=identifiers.hashes(context.caller.hash_key, sent, reply.result) if reply.ok else None,
     )
 
 
-def _log(context: Context, statements: list[Statement]) -> bool:
+def _log(context: Context, statements: list[Statement]) -> list[Rows] | None:
     """The upstream has acted by now, so a failure here must not look like one that is safe to retry."""
     deadline = time.monotonic() + LOGGING_SECONDS
     while time.monotonic() < deadline:
         try:
-            context.batch(*statements)
+            return context.batch(*statements)
         except Conflict:
             break  # The workspace was deleted meanwhile.
         except Unavailable:
             time.sleep(_RETRY_SECONDS)
-        else:
-            return True
-    return False
+    return None

@@ -4,19 +4,13 @@ import asyncio
 import threading
 from collections.abc import Mapping
 from contextvars import copy_context
-from dataclasses import dataclass, field
 from typing import Any
 
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Message
 
-
-@dataclass
-class Response:
-    status: int
-    headers: dict[str, str] = field(default_factory=dict)
-    body: bytes = b""
+from afterwit.gateway.messages import Response
 
 
 class _Loop(threading.local):

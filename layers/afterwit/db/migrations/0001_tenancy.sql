@@ -26,10 +26,12 @@ create function current_member() returns uuid language sql stable
 return nullif(current_setting('afterwit.member', true), '')::uuid;
 
 -- A function, because RDS Proxy pins a connection that calls set_config itself.
+-- The planner takes every workspace for an average one, so it would have a small one scan a large neighbour's rows.
 create function enter_workspace(workspace uuid, member uuid default null) returns void language plpgsql as $$
 begin
     perform set_config('afterwit.workspace', workspace::text, true),
-            set_config('afterwit.member', coalesce(member::text, ''), true);
+            set_config('afterwit.member', coalesce(member::text, ''), true),
+            set_config('enable_seqscan', 'off', true);
 end $$;
 
 create procedure isolate(name regclass, owner_column text default 'workspace_id') language plpgsql as $$
