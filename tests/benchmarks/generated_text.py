@@ -19,6 +19,10 @@ class Text:
         self._words = stop_words + chance.sample(sorted(invented - STOP_WORDS), VOCABULARY)
         self._weights = list(itertools.accumulate(1 / rank for rank in range(1, len(self._words) + 1)))
 
+    def reseed(self, seed):
+        """Other sentences from here on, in the same words."""
+        self._chance.seed(seed)
+
     def sentence(self, shortest, longest):
         count = self._chance.randint(shortest, longest)
         return " ".join(self._chance.choices(self._words, cum_weights=self._weights, k=count))

@@ -1,137 +1,97 @@
-"""Ingest and recall over HTTP, beside SQLite FTS5 in this process, on the same generated text.
+"""Ingest and recall over HTTP, taking turns with SQLite FTS5 in this process.
 
-python -m tests.benchmarks.recall_speed --messages 100000
-
-The two take turns, session by session and query by query, and both commit each session to disk. The asker may see
-three quarters of the sessions, and every other query names a project. FTS5 has no filter and matches any word.
+Every other query names a project. FTS5 has no filter of any kind, and matches any word.
 """
 
-import json
-import sqlite3
-import tempfile
-import time
-from collections import defaultdict
-from contextlib import closing, contextmanager
-from pathlib import Path
-from statistics import quantiles
-
-import click
+from statistics import median
 
 from afterwit.text.terms import STOP_WORDS
+from tests.benchmarks.figures import TIMES, Figure, Stopwatch
 from tests.benchmarks.generated_text import PROJECTS, Text
-from tests.benchmarks.installations import new_workspace, served
+from tests.benchmarks.installations import new_workspace, peak_memory_mb, served
+from tests.benchmarks.message_stores import BATCH, holding
 
-SMALL_WORKSPACE_MESSAGES = 1000
-
-
-class Fts5:
-    def __init__(self, path):
-        self._db = sqlite3.connect(path)
-        self._db.executescript(
-            """pragma journal_mode = wal; pragma synchronous = full;
-               create virtual table messages using fts5(content, tokenize = 'porter unicode61')"""
-        )
-
-    def add(self, session):
-        with self._db:
-            self._db.executemany("insert into messages values (:content)", session["messages"])
-
-    def search(self, words):
-        query = " OR ".join(f'"{word}"' for word in words)
-        return self._db.execute("select content from messages(?) order by rank limit 10", [query]).fetchall()
-
-    def close(self):
-        self._db.close()
+SHARE_OF_FTS5 = {100_000: 0.25, 1_000_000: 0.1}
+"""By the messages in a workspace, the most that recall may take."""
+QUERIES = 100
+INGESTED = 16_400
+"""In each run. An upload costs more as the index's open block fills, so this fills a whole one."""
+SMALL_WORKSPACE = 1000
 
 
-class Stopwatch(defaultdict):
-    def __init__(self):
-        super().__init__(list)
+def at_scale(runs, keep=None):
+    rates = {}
+    for messages, share in SHARE_OF_FTS5.items():
+        size = f"{messages:,} messages"
+        with holding(messages, keep) as (installation, stores):
+            for _ in range(runs):
+                yield from _recall(stores, size, share)
+            if messages == max(SHARE_OF_FTS5):
+                yield from _small_neighbour(installation, runs)
+            ingests = [stores.ingest(INGESTED) for _ in range(runs)]
+            rates[messages] = median(watch.per_second("Afterwit") for watch in ingests)
+            for watch in ingests:
+                yield from _ingest(watch, size)
+            yield Figure(f"{size}: peak memory", peak_memory_mb(installation.process.pid), "MB", at_most=512)
+    yield Figure(
+        "ingest at the larger size / at the smaller", rates[max(rates)] / rates[min(rates)], TIMES, at_least=0.5
+    )
 
-    @contextmanager
-    def timing(self, name):
-        start = time.perf_counter()
-        yield
-        self[name].append(time.perf_counter() - start)
 
-    def p95_ms(self, name):
-        return round(1000 * quantiles(self[name], n=20, method="inclusive")[-1], 2)
+def small(runs):
+    """Search looks through messages alone. Recall also looks through the units that were distilled from them."""
+    with holding(SMALL_WORKSPACE) as (_, stores):
+        stores.asker.run("/api/knowledge/consolidate", {})
+        for _ in range(runs):
+            watch = stores.ingest(SMALL_WORKSPACE)
+            for question in (stores.text.question() for _ in range(QUERIES // 2)):
+                for name, only in (("search", {"type": "message"}), ("recall", {})):
+                    with watch.timing(name):
+                        stores.asker.get("/api/recall", q=question, **only)
+            yield Figure("ingest rate", BATCH * watch.per_second("Afterwit"), "messages/s")
+            yield Figure(f"ingest p95 per session of {BATCH} messages", watch.p95_ms("Afterwit"), "ms")
+            yield Figure("search p95", watch.p95_ms("search"), "ms")
+            yield Figure("recall p95", watch.p95_ms("recall"), "ms")
 
 
-def measure_ingest(asker, other, fts5, text, messages, batch):
+def _ingest(watch, size):
+    for name in watch:
+        yield Figure(f"{size}: ingest, {name}", BATCH * watch.per_second(name), "messages/s")
+    ratio = watch.per_second("Afterwit") / watch.per_second("FTS5")
+    yield Figure(f"{size}: ingest, Afterwit / FTS5", ratio, TIMES, at_least=0.3)
+
+
+def _recall(stores, size, share):
     watch = Stopwatch()
-    for number in range(messages // batch):
-        session = text.session(number, batch)
-        uploader, scope = [(asker, "personal"), (other, "personal"), (other, "workspace"), (asker, "workspace")][
-            number % 4
-        ]
-        with watch.timing("afterwit"):
-            uploader.post("/api/sessions", session | {"scope": scope})
-        with watch.timing("fts5"):
-            fts5.add(session)
-    last_tenth = watch["afterwit"][-max(1, len(watch["afterwit"]) // 10) :]
-    return {
-        "ingest_per_second": round(batch * len(watch["afterwit"]) / sum(watch["afterwit"])),
-        "ingest_per_second_in_last_tenth": round(batch * len(last_tenth) / sum(last_tenth)),
-        "ingest_p95_ms": watch.p95_ms("afterwit"),
-        "fts5_ingest_per_second": round(batch * len(watch["fts5"]) / sum(watch["fts5"])),
-    }
-
-
-def measure_recall(asker, fts5, questions):
-    watch = Stopwatch()
-    asker.get("/api/recall", q=questions[0])
-    for number, question in enumerate(questions):
+    for number in range(QUERIES):
+        words = stores.text.question().split()
         project = {"project": f"project{number // 2 % PROJECTS}"} if number % 2 else {}
-        with watch.timing("recall"):
-            asker.get("/api/recall", q=question, **project)
-        with watch.timing("fts5"):
-            fts5.search(question.split())
-        with watch.timing("fts5_without_stop_words"):
-            fts5.search(set(question.split()) - STOP_WORDS or question.split())
-    return {f"{name}_p95_ms": watch.p95_ms(name) for name in watch}
+        with watch.timing("Afterwit"):
+            stores.asker.get("/api/recall", q=" ".join(words), **project)
+        with watch.timing("FTS5"):
+            stores.fts5.search(words)
+        with watch.timing("FTS5 without stop words"):
+            stores.fts5.search(set(words) - STOP_WORDS or words)
+    for name in watch:
+        yield Figure(f"{size}: recall p95, {name}", watch.p95_ms(name), "ms")
+    yield Figure(f"{size}: recall p95, Afterwit / FTS5", watch.p95_ms("Afterwit") / watch.p95_ms("FTS5"), TIMES, share)
 
 
-def measure_neighbour(alone, beside, questions):
+def _small_neighbour(large, runs):
     """The same small workspace on an empty installation, and on the one that has the large workspace."""
-    watch, text = Stopwatch(), Text(seed=1)
-    for number in range(SMALL_WORKSPACE_MESSAGES // 25):
-        session = text.session(number, 25)
-        alone.post("/api/sessions", session)
-        beside.post("/api/sessions", session)
-    for question in questions:
-        for name, person in (("alone", alone), ("beside_large", beside)):
-            with watch.timing(name):
-                person.get("/api/recall", q=question)
-    return {f"small_{name}_p95_ms": watch.p95_ms(name) for name in watch}
-
-
-def peak_memory_mb(installation):
-    """Of the process that runs the handlers. None where there is no /proc."""
-    status = Path(f"/proc/{installation.process.pid}/status")
-    return int(status.read_text().split("VmHWM:")[1].split()[0]) // 1024 if status.exists() else None
-
-
-def measure(messages, batch=100, queries=200):
-    text = Text()
-    with served() as large, tempfile.TemporaryDirectory() as folder, closing(Fts5(f"{folder}/fts5.db")) as fts5:
-        asker = new_workspace(large)
-        figures = {"messages": messages, "batch": batch}
-        figures |= measure_ingest(asker, asker.add_member("editor"), fts5, text, messages, batch)
-        questions = [text.question() for _ in range(queries)]
-        figures |= measure_recall(asker, fts5, questions)
-        with served() as empty:
-            figures |= measure_neighbour(new_workspace(empty), new_workspace(large), questions)
-        return figures | {"peak_memory_mb": peak_memory_mb(large)}
-
-
-@click.command(help=__doc__)
-@click.option("--messages", default=100_000, show_default=True, help="In the large workspace.")
-@click.option("--batch", default=100, show_default=True, help="Messages in a session, which is one upload.")
-@click.option("--queries", default=200, show_default=True)
-def main(messages, batch, queries):
-    print(json.dumps(measure(messages, batch, queries), indent=2))
-
-
-if __name__ == "__main__":
-    main()
+    with served() as empty:
+        people, text = {"alone": new_workspace(empty), "beside": new_workspace(large)}, Text()
+        for run in range(runs):
+            uploads, recalls = Stopwatch(), Stopwatch()
+            for number in range(SMALL_WORKSPACE // 25 // runs):
+                session = text.session(number, 25) | {"id": f"{run}-{number}"}
+                for name, person in people.items():
+                    with uploads.timing(name):
+                        person.post("/api/sessions", session)
+            for question in (text.question() for _ in range(QUERIES)):
+                for name, person in people.items():
+                    with recalls.timing(name):
+                        person.get("/api/recall", q=question)
+            for what, ms in (("recall p95", recalls.p95_ms), ("upload median", uploads.median_ms)):
+                yield Figure(f"small workspace: {what}, beside the large one", ms("beside"), "ms")
+                yield Figure(f"small workspace: {what}, beside / alone", ms("beside") / ms("alone"), TIMES, at_most=1.5)

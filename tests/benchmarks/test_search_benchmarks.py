@@ -1,8 +1,6 @@
 """The benchmarks count what they say, on data small enough to check by eye."""
 
-import pytest
-
-from tests.benchmarks import recall_speed, search_quality
+from tests.benchmarks import search_quality
 
 CONVERSATION = {
     "project": "zoo",
@@ -26,10 +24,3 @@ def test_the_tool_benchmark_counts_hits_and_misses(admin):
     catalogue = {"tools": {"weather": "Forecasts rain.", "stocks": "Trades shares."}, "requests": requests}
 
     assert search_quality.tool_hit_rate(admin, catalogue, vectors=False) == 0.5
-
-
-@pytest.mark.slow
-def test_the_speed_benchmark_gives_every_figure():
-    figures = recall_speed.measure(400, batch=20, queries=10)
-
-    assert all(figure > 0 for name, figure in figures.items() if name != "peak_memory_mb")
