@@ -19,7 +19,7 @@ def demo(serve: bool, port: int, as_json: bool) -> None:
     progress_console.print(
         "Starting Afterwit on a throwaway database. The first start downloads PostgreSQL.", style="dim"
     )
-    from afterwit_functions.demo import parcel_api, story
+    from afterwit_functions.demo import parcel_api, sample, story
     from afterwit_functions.demo.narration import Narrator
     from afterwit_functions.local import http_server
     from afterwit_functions.local.installation import running
@@ -38,7 +38,9 @@ def demo(serve: bool, port: int, as_json: bool) -> None:
         key = operator.post("/api/workspaces", {"name": "Example Parcels", "admin_email": "admin@example.com"})[
             "api_key"
         ]
-        story.tell(narrator, Api(installation.url, key), http_server.url_of(listener))
+        stage = story.tell(narrator, Api(installation.url, key), http_server.url_of(listener))
+        if serve:
+            sample.fill(narrator, stage, http_server.url_of(listener))
 
         access = {"url": installation.url, "console": f"{installation.url}/console", "api_key": key} if serve else {}
         if as_json:

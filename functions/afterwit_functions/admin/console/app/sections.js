@@ -1,0 +1,15 @@
+/** Every page, with the least role that may open it. `detail` is the page for one item, at #/section/id. */
+export const SECTIONS = [
+  { path: "overview", label: "Overview", role: "viewer", group: "" },
+  { path: "review", label: "Review", role: "editor", group: "" },
+  { path: "skills", label: "Skills", role: "editor", group: "Learned", detail: "skill" },
+  { path: "memory", label: "Memory", role: "viewer", group: "Learned" },
+  { path: "knowledge", label: "Knowledge", role: "viewer", group: "Learned", detail: "unit" },
+  { path: "graph", label: "Graph", role: "viewer", group: "Learned", detail: "entity" },
+  { path: "connectors", label: "Connectors", role: "viewer", group: "Gateway", detail: "connector" },
+  { path: "servers", label: "Servers", role: "viewer", group: "Gateway" },
+  { path: "activity", label: "Activity", role: "admin", group: "Gateway" },
+  { path: "members", label: "Members", role: "admin", group: "Workspace" },
+  { path: "settings", label: "Settings", role: "admin", group: "Workspace" },
+  { path: "me", label: "Your account", role: "viewer" },
+];

@@ -1,0 +1,108 @@
+import { finish, get, patch, post, remove } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
+import { go, href, refresh } from "../lib/navigation.js";
+import { can } from "../lib/session.js";
+import { CONNECTOR_KINDS, editConnector, setOwnCredential, setSharedCredential } from "../parts/connector-forms.js";
+import { button } from "../ui/buttons.js";
+import { confirmDialog } from "../ui/dialogs.js";
+import { entry, facts, padded, page, section } from "../ui/layout.js";
+import { list, paged } from "../ui/lists.js";
+import { callout, empty } from "../ui/states.js";
+import { badge, time } from "../ui/text.js";
+import { toast, toastError } from "../ui/toast.js";
+
+export default async function connectorPage({ id }) {
+  const path = `/api/connectors/${id}`;
+  const none = empty("connectors", "No tools", "Its description lists none that can be called.");
+  const [connector, tools] = await Promise.all([
+    get(path),
+    paged(`${path}/tools`, {}, (items) => list(items, (tool) => toolRow(path, tool)), none),
+  ]);
+  const skipped = ({ name, reason }) => entry([h("span.mono", name), h("p.muted", reason)]);
+  return page(
+    {
+      title: connector.name,
+      back: { href: href("connectors"), label: "Connectors" },
+      actions: can("admin") && actions(path, connector),
+    },
+    connector.refresh_error && callout("bad", "The last refresh failed. ", connector.refresh_error),
+    h(
+      "div.columns.narrow-aside",
+      h(
+        "div.stack",
+        section({ title: counted(connector.tool_count, "tool") }, tools),
+        connector.skipped.length > 0 && section({ title: "Left out" }, list(connector.skipped, skipped)),
+      ),
+      h("aside.card", padded(about(path, connector))),
+    ),
+  );
+}
+
+function toolRow(path, tool) {
+  const onchange = ({ target }) =>
+    patch(`${path}/tools/${tool.id}`, { enabled: target.checked }).then(
+      ({ enabled }) => toast(`Switched ${tool.name} ${enabled ? "on" : "off"}.`),
+      (error) => {
+        target.checked = !target.checked;
+        toastError(error);
+      },
+    );
+  const control = h("input", { type: "checkbox", checked: tool.enabled, "aria-label": `${tool.name} is on`, onchange });
+  return entry(
+    [
+      h("div.row", h("span.mono.title", tool.name), tool.read_only && badge("Read-only")),
+      h("p.excerpt", tool.description),
+    ],
+    tool.removed_at ? badge("Gone", "warn") : can("admin") && h("label.row.muted", control, "On"),
+  );
+}
+
+function about(path, connector) {
+  const small = (label, action) => button(label, action, { kind: "compact" });
+  const credential = (isSet, ...buttons) => [h("p", isSet ? "Set" : "None"), h("div.row", buttons)];
+  return facts({
+    Kind: CONNECTOR_KINDS[connector.kind],
+    Host: connector.host,
+    "Tools last read": time(connector.refreshed_at),
+    "Shared credential": credential(
+      connector.has_credential,
+      can("admin") && small("Set the shared one", () => setSharedCredential(connector)),
+    ),
+    [`Your own credential${connector.member_credentials === "required" ? " (required)" : ""}`]:
+      connector.member_credentials !== "off" &&
+      credential(
+        connector.has_my_credential,
+        small("Set your own", () => setOwnCredential(connector)),
+        connector.has_my_credential && small("Remove", () => remove(`${path}/my-credential`).then(refresh)),
+      ),
+  });
+}
+
+function actions(path, connector) {
+  async function test() {
+    const { ok, message } = await post(`${path}/test`);
+    toast(message, { tone: ok ? "good" : "bad" });
+  }
+  async function reread() {
+    const reply = await post(`${path}/refresh`);
+    if (reply.run_id) await finish(reply);
+    toast("Read the tools again.");
+    await refresh();
+  }
+  const erase = () =>
+    confirmDialog({
+      title: `Delete “${connector.name}”?`,
+      intro: "Its tools, skills and members' credentials go with it. Its calls stay in the log. This cannot be undone.",
+      submit: "Delete the connector",
+      done: "Deleted the connector.",
+      onSubmit: () => remove(path),
+      after: () => go(href("connectors")),
+    });
+  return [
+    button("Delete", erase, { kind: "quiet" }),
+    button("Test", test),
+    button("Refresh tools", reread),
+    button("Edit", () => editConnector(connector), { symbol: "edit" }),
+  ];
+}

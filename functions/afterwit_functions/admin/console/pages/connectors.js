@@ -1,0 +1,37 @@
+import { h } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
+import { href } from "../lib/navigation.js";
+import { can } from "../lib/session.js";
+import { addConnector, CONNECTOR_KINDS } from "../parts/connector-forms.js";
+import { addButton } from "../ui/buttons.js";
+import { entry, page } from "../ui/layout.js";
+import { list, paged } from "../ui/lists.js";
+import { empty } from "../ui/states.js";
+import { badge, meta } from "../ui/text.js";
+
+export default async function connectors() {
+  const row = (connector) =>
+    entry(
+      [
+        h("a.title", { href: href("connectors", connector.id) }, connector.name),
+        meta(CONNECTOR_KINDS[connector.kind], connector.host),
+      ],
+      connector.refresh_error && badge("Refresh failed", "bad"),
+      connector.member_credentials === "required" &&
+        !connector.has_my_credential &&
+        badge("Needs your credential", "warn"),
+      badge(counted(connector.tool_count, "tool")),
+    );
+  const advice = can("admin") ? "Add an MCP server, or a REST API with an OpenAPI description." : "An admin adds them.";
+  return page(
+    {
+      title: "Connectors",
+      intro: "The APIs and MCP servers behind the gateway.",
+      actions: can("admin") && addButton("Add a connector", addConnector),
+    },
+    h(
+      "div.card",
+      await paged("/api/connectors", {}, (items) => list(items, row), empty("connectors", "No connectors yet", advice)),
+    ),
+  );
+}

@@ -1,0 +1,52 @@
+import { all } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { namesOf, sentence } from "../lib/format.js";
+import { session } from "../lib/session.js";
+import { keyTable } from "../parts/keys.js";
+import { editMember, removeMember, resetKey } from "../parts/member-forms.js";
+import { roles } from "../parts/roles.js";
+import { addButton, iconButton } from "../ui/buttons.js";
+import { tabbed } from "../ui/filters.js";
+import { page } from "../ui/layout.js";
+import { paged, table } from "../ui/lists.js";
+import { badge } from "../ui/text.js";
+
+export default async function members(route) {
+  const add = addButton("Add a member", async () => editMember(await all("/api/roles")));
+  return page(
+    { title: "Members", intro: "Who is in the workspace, and what they may use.", actions: add },
+    await tabbed(route, { people: ["People", people], roles: ["Roles", roles], keys: ["Keys", keys] }),
+  );
+}
+
+async function people() {
+  const custom = await all("/api/roles");
+  const names = namesOf(custom);
+  const isMe = (member) => member.id === session.me.id;
+  const inherited = () => h("span.muted", "Default");
+  const columns = {
+    Member: (member) => [member.email, isMe(member) && h("span.muted", " (you)")],
+    Role: ({ role, role_ids }) =>
+      h(
+        "div.row",
+        badge(sentence(role), role === "admin" ? "good" : ""),
+        role_ids.map((id) => badge(names[id], "info")),
+      ),
+    Memory: ({ memory_access }) => (memory_access ? sentence(memory_access) : inherited()),
+    Learning: ({ opted_out, learning }) =>
+      opted_out ? "Opted out" : learning === "inherit" ? inherited() : sentence(learning),
+    "": (member) => [
+      !isMe(member) && [
+        iconButton("trash", `Remove ${member.email}`, () => removeMember(member)),
+        iconButton("key", `Reset the key of ${member.email}`, () => resetKey(member)),
+      ],
+      iconButton("edit", `Edit ${member.email}`, () => editMember(custom, member)),
+    ],
+  };
+  return h("div.card", await paged("/api/members", {}, (items) => table(items, columns)));
+}
+
+async function keys() {
+  const emails = namesOf(await all("/api/members"), "email");
+  return h("div.card", await paged("/api/keys", {}, (items) => keyTable(items, emails)));
+}

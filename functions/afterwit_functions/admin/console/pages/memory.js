@@ -1,0 +1,45 @@
+import { h } from "../lib/dom.js";
+import { hasMemory } from "../lib/session.js";
+import { folderList, loadFolders } from "../parts/folders.js";
+import { editMemory, mayReviewMemory, memoryList, writableScopes } from "../parts/memories.js";
+import { addButton } from "../ui/buttons.js";
+import { filterMenu, searchBox, toolbar } from "../ui/filters.js";
+import { page } from "../ui/layout.js";
+import { paged } from "../ui/lists.js";
+import { empty, noMatches } from "../ui/states.js";
+
+const HEADING = { title: "Memory", intro: "Facts, preferences and notes that agents keep between sessions." };
+
+export default async function memory({ query: { q, about, scope, folder, status } }) {
+  if (!hasMemory("read") && !mayReviewMemory()) {
+    return page(HEADING, h("div.card", empty("lock", "You have no memory access", "An admin can give it to you.")));
+  }
+  const folders = await loadFolders();
+  const none = empty(
+    "memory",
+    "Nothing is remembered yet",
+    "Agents save memories with `memory_save`. Company ones wait for review first.",
+  );
+  const found = await paged(
+    q ? "/api/memories/search" : "/api/memories",
+    { about, scope, folder, ...(q ? { q } : { status }) },
+    (items) => memoryList(items, folders),
+    q || about || scope || folder || status ? noMatches() : none,
+  );
+  const add = () =>
+    editMemory({ scope: folder ? "company" : scope, folder_id: folder, about: about && [about] }, folders);
+  const filters = toolbar(
+    searchBox("Search memory"),
+    searchBox("About, such as Customers", "about"),
+    filterMenu("scope", "Mine and company", { personal: "Mine", company: "Company" }),
+    !q && filterMenu("status", "Active", { pending: "Waiting", dismissed: "Dismissed" }),
+  );
+  return page(
+    { ...HEADING, actions: Object.keys(writableScopes()).length > 0 && addButton("New memory", add) },
+    h(
+      "div.columns.with-folders",
+      folderList(folders, folder, "All memory"),
+      h("div.stack", filters, h("div.card", found)),
+    ),
+  );
+}

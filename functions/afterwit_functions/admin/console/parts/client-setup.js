@@ -1,0 +1,41 @@
+/** What to paste into an MCP client. It names the key's variable, and never holds the key. */
+
+import { fill, h } from "../lib/dom.js";
+import { copyable } from "../ui/copying.js";
+import { field } from "../ui/fields.js";
+
+const json = (value) => JSON.stringify(value, null, 2);
+const bearer = (variable) => ({ Authorization: `Bearer ${variable}` });
+
+const CLIENTS = {
+  "Claude Code": (url) => [
+    "Set AFTERWIT_API_KEY to your key, and run this.",
+    `claude mcp add --transport http afterwit ${url} --header "Authorization: Bearer $AFTERWIT_API_KEY"`,
+  ],
+  Cursor: (url) => [
+    "Set AFTERWIT_API_KEY to your key, and put this in .cursor/mcp.json.",
+    json({ mcpServers: { afterwit: { url, headers: bearer("${env:AFTERWIT_API_KEY}") } } }),
+  ],
+  "VS Code": (url) => [
+    "Put this in .vscode/mcp.json. VS Code asks for your key once.",
+    json({
+      inputs: [{ type: "promptString", id: "afterwit-key", description: "Afterwit API key", password: true }],
+      servers: { afterwit: { type: "http", url, headers: bearer("${input:afterwit-key}") } },
+    }),
+  ],
+  "Another client": (url) => ["Use Streamable HTTP, with your key as a bearer token.", url],
+};
+
+export const serverUrl = (server) => location.origin + server.mcp_path;
+
+export function clientSetup(server) {
+  const options = Object.fromEntries(Object.keys(CLIENTS).map((name) => [name, name]));
+  const client = field({ name: "client", label: "Client", type: "select", options, onchange: draw });
+  const snippet = h("div.stack");
+  function draw() {
+    const [advice, text] = CLIENTS[client.read()](serverUrl(server));
+    fill(snippet, copyable(text, "the configuration"), h("p.hint", advice));
+  }
+  draw();
+  return h("div.stack", client.element, snippet);
+}

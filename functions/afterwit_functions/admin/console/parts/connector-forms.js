@@ -1,0 +1,105 @@
+import { finish, patch, post, put } from "../lib/api.js";
+import { formDialog } from "../ui/dialogs.js";
+import { changed } from "../ui/form.js";
+import { credentialFields, credentialOf } from "./credential-fields.js";
+
+export const CONNECTOR_KINDS = { openapi: "REST API", mcp: "MCP server" };
+const MEMBER_CREDENTIALS = { optional: "Allowed", required: "Required", off: "Not allowed" };
+
+const SOURCES = {
+  url: "A REST API, by its OpenAPI URL",
+  file: "A REST API, by its OpenAPI file",
+  mcp: "An MCP server",
+};
+
+export function addConnector() {
+  const is =
+    (...sources) =>
+    ({ source }) =>
+      sources.includes(source);
+  formDialog({
+    title: "Add a connector",
+    fields: [
+      { name: "name", label: "Name", required: true },
+      { name: "source", label: "What to connect", type: "select", options: SOURCES },
+      {
+        name: "spec_url",
+        label: "URL of the description",
+        type: "url",
+        required: true,
+        placeholder: "https://api.example.com/openapi.json",
+        when: is("url"),
+      },
+      { name: "spec", label: "Description, as JSON or YAML", type: "file", required: true, when: is("file") },
+      {
+        name: "base_url",
+        label: "Base URL",
+        type: "url",
+        hint: "Leave it empty to use the one in the description.",
+        when: is("url", "file"),
+      },
+      {
+        name: "url",
+        label: "MCP URL",
+        type: "url",
+        required: true,
+        placeholder: "https://mcp.example.com/mcp",
+        when: is("mcp"),
+      },
+      ...credentialFields("None"),
+    ],
+    submit: "Add the connector",
+    done: "Added the connector.",
+    async onSubmit(values) {
+      const { name, source, spec_url, spec, base_url, url } = values;
+      const where = { url: url || base_url || undefined, spec_url, spec: await spec?.text() };
+      const made = await post("/api/connectors", {
+        name,
+        kind: source === "mcp" ? "mcp" : "openapi",
+        ...where,
+        ...credentialOf(values),
+      });
+      if (made.run_id) await finish(made);
+    },
+  });
+}
+
+export function editConnector(connector) {
+  const shown = (name, label, type, more) => ({ name, label, type, value: connector[name], ...more });
+  formDialog({
+    title: "Edit the connector",
+    fields: [
+      shown("name", "Name", "text", { required: true }),
+      shown("url", "New URL for calls", "url", { hint: `Leave it empty to keep calling ${connector.host}.` }),
+      shown("member_credentials", "Members' own credentials", "select", { options: MEMBER_CREDENTIALS }),
+      shown("refuse_invalid", "Refuse arguments that do not fit a tool's schema", "checkbox"),
+      shown("auto_refresh", "Read the tools again each day", "checkbox"),
+    ],
+    submit: "Save",
+    done: "Saved the connector.",
+    onSubmit: (values) =>
+      patch(`/api/connectors/${connector.id}`, changed({ ...values, url: values.url || undefined }, connector)),
+  });
+}
+
+export function setSharedCredential({ id }) {
+  formDialog({
+    title: "The shared credential",
+    intro: "It takes the place of any present one, for all members who have none of their own.",
+    fields: credentialFields("None").map((field) => (field.name === "scheme" ? { ...field, value: "bearer" } : field)),
+    submit: "Save",
+    done: "Saved the credential.",
+    onSubmit: (values) => patch(`/api/connectors/${id}`, credentialOf(values)),
+  });
+}
+
+export function setOwnCredential({ id }) {
+  formDialog({
+    title: "Your own credential",
+    intro: "Your calls use it in place of the shared one.",
+    fields: credentialFields(),
+    submit: "Save",
+    done: "Saved your credential.",
+    onSubmit: (values) => put(`/api/connectors/${id}/my-credential`, credentialOf(values)),
+  });
+}

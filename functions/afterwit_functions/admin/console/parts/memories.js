@@ -1,0 +1,100 @@
+/** A list of memories, and the forms that change them. */
+
+import { get, patch, post, remove } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { labelled, namesOf, sentence } from "../lib/format.js";
+import { href } from "../lib/navigation.js";
+import { can, hasMemory, session } from "../lib/session.js";
+import { iconButton } from "../ui/buttons.js";
+import { confirmDialog, dialog, formDialog } from "../ui/dialogs.js";
+import { changed } from "../ui/form.js";
+import { entry } from "../ui/layout.js";
+import { list } from "../ui/lists.js";
+import { meta, prose, status, time } from "../ui/text.js";
+import { toast } from "../ui/toast.js";
+import { folderField } from "./folders.js";
+
+export const mayReviewMemory = () => can("admin") || (can("editor") && hasMemory("read"));
+
+export function writableScopes() {
+  return {
+    ...(hasMemory("personal") && { personal: "Only me" }),
+    ...((mayReviewMemory() || hasMemory("contribute")) && { company: "The company" }),
+  };
+}
+
+export function memoryList(memories, folders = []) {
+  const paths = namesOf(folders, "path");
+  const aboutLink = (name) => h("a.badge.good", { href: href("memory", "", { about: name }) }, name);
+  return list(memories, (memory) =>
+    entry(
+      [
+        prose(memory.content),
+        h(
+          "div.row",
+          memory.about.length > 0 && [h("span.meta", "About"), memory.about.map(aboutLink)],
+          meta(
+            `${sentence(memory.scope)} ${memory.kind}`,
+            paths[memory.folder_id],
+            memory.tags.map((tag) => `#${tag}`).join(" "),
+            time(memory.updated_at),
+            memory.expires_at && ["Expires ", time(memory.expires_at)],
+          ),
+        ),
+      ],
+      memory.status !== "applied" && status(memory.status),
+      iconButton("history", "History", () => showHistory(memory)),
+      mayChange(memory) && [
+        iconButton("edit", "Edit", () => editMemory(memory, folders)),
+        iconButton("trash", "Forget", () => forget(memory)),
+      ],
+    ),
+  );
+}
+
+function mayChange({ scope, status, author_id }) {
+  return scope === "personal" || mayReviewMemory() || (status === "pending" && author_id === session.me.id);
+}
+
+export function editMemory(memory, folders = []) {
+  const before = { ...memory, folder: memory.folder_id, expires_at: memory.expires_at?.slice(0, 10) ?? null };
+  const shown = (name, label, type, more) => ({ name, label, type, value: before[name], ...more });
+  formDialog({
+    title: memory.id ? "Edit the memory" : "New memory",
+    fields: [
+      shown("content", "What to remember", "textarea", { required: true, hint: "One statement that stands alone." }),
+      shown("about", "About", "list", {
+        hint: "The things that it concerns, with commas between. Agents that ask about them get it.",
+      }),
+      !memory.id && shown("scope", "For", "select", { options: writableScopes() }),
+      shown("kind", "Kind", "select", { options: labelled("fact", "preference", "note") }),
+      { ...folderField("folder", folders, before.folder), when: ({ scope = memory.scope }) => scope === "company" },
+      shown("tags", "Tags", "list"),
+      shown("expires_at", "Forget it on", "date"),
+    ],
+    submit: "Save",
+    async onSubmit(values) {
+      const body = { ...values, folder: values.folder || null, expires_at: values.expires_at || null };
+      const saved = await (memory.id
+        ? patch(`/api/memories/${memory.id}`, changed(body, before))
+        : post("/api/memories", body));
+      toast(saved.status === "pending" ? "Saved. It waits for review." : "Saved the memory.");
+    },
+  });
+}
+
+async function showHistory(memory) {
+  const { items } = await get(`/api/memories/${memory.id}/history`);
+  const row = (old) => entry([prose(old.content), meta(time(old.updated_at))], status(old.status));
+  dialog("History", items.length ? list(items, row) : h("p.muted", "It has not been edited, and it replaced nothing."));
+}
+
+function forget(memory) {
+  confirmDialog({
+    title: "Forget this memory?",
+    intro: "It is erased with its history. This cannot be undone.",
+    submit: "Forget it",
+    done: "Forgot the memory.",
+    onSubmit: () => remove(`/api/memories/${memory.id}`),
+  });
+}

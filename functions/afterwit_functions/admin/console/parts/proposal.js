@@ -1,0 +1,76 @@
+/** One item of the review queue, as a card. */
+
+import { h } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
+import { button } from "../ui/buttons.js";
+import { callout } from "../ui/states.js";
+import { badge, folded, inline, markdown, meta, prose, time, withoutTitle } from "../ui/text.js";
+import { SOURCES } from "./skill-forms.js";
+import { KINDS } from "./waiting.js";
+
+const OTHER_SOURCES = {
+  agent: "Saved by an agent",
+  offer: "Offered by a member",
+  import: "Synced by a member",
+  graph: "Found in the graph",
+};
+
+export const isEditable = (item) => Object.keys(item.editable).length > 0;
+
+export function proposal(item, { apply, edit, dismiss }) {
+  const titleId = `title-${item.id}`;
+  return h(
+    "article.card.proposal",
+    { tabindex: -1, "aria-labelledby": titleId },
+    h("input.pick", { type: "checkbox", "aria-label": `Select “${item.title}”` }),
+    h(
+      "div.padded.stack",
+      h(
+        "div.row",
+        badge(...KINDS[item.kind]),
+        meta(SOURCES[item.source] ?? OTHER_SOURCES[item.source], time(item.created_at)),
+      ),
+      h("h2", { id: titleId }, inline(item.title)),
+      item.warning && callout("warn", h("strong", "Read this closely. "), item.warning),
+      h("div.proposal-body", wording(item), evidence(item), replaced(item)),
+    ),
+    h(
+      "footer",
+      h("p.muted.small", `Reaches: ${item.audience}`),
+      h(
+        "div.row",
+        button("Dismiss", dismiss, { kind: "quiet", "aria-keyshortcuts": "D" }),
+        isEditable(item) && button("Edit", edit, { "aria-keyshortcuts": "E" }),
+        button("Apply", apply, { kind: "primary", symbol: "check", "aria-keyshortcuts": "A" }),
+      ),
+    ),
+  );
+}
+
+/** All that agents would be told, so that nothing is applied unseen. */
+function wording({ kind, text, editable }) {
+  return h(
+    "div.stack",
+    kind === "document" ? folded(withoutTitle(text), markdown) : prose(text),
+    editable.when_to_use && h("div.small", h("p.caption", "When to use it"), prose(editable.when_to_use)),
+    editable.procedure && h("div.small", h("p.caption", "Procedure"), folded(editable.procedure, markdown)),
+  );
+}
+
+function evidence(item) {
+  const lines = item.evidence.filter((line) => line !== item.text).map((line) => h("li", inline(line)));
+  return lines.length > 0 && h("div.evidence", h("h3.caption", "Evidence"), h("ul", lines));
+}
+
+function replaced({ kind, replaces }) {
+  if (!replaces.length) return null;
+  const what = kind === "memory" ? "an earlier memory" : counted(replaces.length, "active skill");
+  return h(
+    "div.replaced",
+    h("h3.caption", `${kind === "retirement" ? "Retires" : "Replaces"} ${what}`),
+    h(
+      "ul.side-by-side",
+      replaces.map(({ title, text }) => h("li", h("strong", inline(title)), prose(text))),
+    ),
+  );
+}

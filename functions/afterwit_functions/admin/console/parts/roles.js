@@ -1,0 +1,73 @@
+import { all, get, patch, post, remove } from "../lib/api.js";
+import { counted, namesOf } from "../lib/format.js";
+import { button, iconButton } from "../ui/buttons.js";
+import { confirmDialog, formDialog } from "../ui/dialogs.js";
+import { section } from "../ui/layout.js";
+import { table } from "../ui/lists.js";
+import { empty } from "../ui/states.js";
+
+const isLimited = (role) => Boolean(role.connector_ids || role.tool_ids);
+
+export async function roles() {
+  const [items, connectors] = await Promise.all([all("/api/roles"), all("/api/connectors")]);
+  const names = namesOf(connectors);
+  const allowed = ({ connector_ids, tool_ids }) =>
+    [
+      ...(connector_ids ?? []).map((id) => names[id]),
+      tool_ids?.length && counted(tool_ids.length, "single tool"),
+    ].filter(Boolean);
+  const columns = {
+    Role: (role) => role.name,
+    Tools: (role) => (isLimited(role) ? allowed(role).join(", ") || "None" : "No limit"),
+    "": (role) => [
+      iconButton("edit", `Edit ${role.name}`, () => edit(connectors, role)),
+      iconButton("trash", `Delete ${role.name}`, () => erase(role)),
+    ],
+  };
+  return section(
+    {
+      title: "Custom roles",
+      intro: "A role limits its holders' tools, and opens the folders that name it.",
+      actions: button("New role", () => edit(connectors), { symbol: "plus" }),
+    },
+    items.length ? table(items, columns) : empty("lock", "No custom roles", "Every member may use every tool."),
+  );
+}
+
+async function edit(connectors, role = {}) {
+  const whole = await Promise.all(connectors.map(({ id }) => get(`/api/connectors/${id}`)));
+  const tools = namesOf(whole.flatMap((connector) => connector.tools));
+  const limit = (name, label, options) => ({
+    name,
+    label,
+    type: "checks",
+    options,
+    value: role[name],
+    when: ({ limited }) => limited,
+  });
+  formDialog({
+    title: role.id ? "Edit the role" : "New role",
+    fields: [
+      { name: "name", label: "Name", value: role.name, required: true },
+      { name: "limited", label: "Limit the tools that its holders may use", type: "checkbox", value: isLimited(role) },
+      limit("connector_ids", "Whole connectors", namesOf(connectors)),
+      limit("tool_ids", "Single tools", tools),
+    ],
+    submit: "Save",
+    done: "Saved the role.",
+    onSubmit({ name, connector_ids = null, tool_ids = null }) {
+      const body = { name, connector_ids, tool_ids };
+      return role.id ? patch(`/api/roles/${role.id}`, body) : post("/api/roles", body);
+    },
+  });
+}
+
+function erase(role) {
+  confirmDialog({
+    title: `Delete “${role.name}”?`,
+    intro: "Folders that name it stay closed. A role that someone holds cannot be deleted.",
+    submit: "Delete the role",
+    done: "Deleted the role.",
+    onSubmit: () => remove(`/api/roles/${role.id}`),
+  });
+}

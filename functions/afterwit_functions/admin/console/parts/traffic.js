@@ -1,0 +1,48 @@
+/** The overview's figures about calls. */
+
+import { all, get, SKILLS } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { number, percent } from "../lib/format.js";
+import { href } from "../lib/navigation.js";
+import { padded, section } from "../ui/layout.js";
+import { table } from "../ui/lists.js";
+import { empty } from "../ui/states.js";
+import { chart } from "./chart.js";
+
+const DAY_MS = 86_400_000;
+const TOOLS_SHOWN = 5;
+
+export async function traffic(days) {
+  const since = new Date(Date.now() - days * DAY_MS).toISOString();
+  const interval = days > 1 ? "day" : "hour";
+  const [{ items: points }, tools, skills] = await Promise.all([
+    get("/api/calls/over-time", { since, interval }),
+    get("/api/calls/by-tool", { since, order: "failed", limit: TOOLS_SHOWN }),
+    all(SKILLS, { status: "applied" }),
+  ]);
+  const served = skills.filter((skill) => skill.kind !== "retirement");
+  const sum = (name) => points.reduce((total, point) => total + point[name], 0);
+  const sent = sum("calls") - sum("blocked");
+  return {
+    stats: [
+      stat("Calls", number(sum("calls")), href("activity")),
+      stat("Failure rate", percent(sent ? sum("failed") / sent : null), href("activity", "", { outcome: "failed" })),
+      stat("Active skills", number(served.length), href("skills")),
+    ],
+    overTime: section({ title: "Calls over time" }, padded(chart(points, interval, served))),
+    failing: section({ title: "Tools that fail most" }, failingTools(tools.items.filter((tool) => tool.failed))),
+  };
+}
+
+export const stat = (label, value, link) =>
+  h("a.card", { href: link }, h("span.muted.small", label), h("strong", value));
+
+function failingTools(tools) {
+  if (!tools.length) return empty("check", "No failures", "No call failed in this period.");
+  return table(tools, {
+    Tool: ({ tool }) => h("a.mono", { href: href("activity", "", { tool, outcome: "failed" }) }, tool),
+    "Usual error": (tool) => h("span.mono.muted", tool.commonest_error_code ?? "–"),
+    "#Failed": (tool) => number(tool.failed),
+    "#Rate": (tool) => percent(tool.failure_rate),
+  });
+}

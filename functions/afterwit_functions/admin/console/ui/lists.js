@@ -1,0 +1,40 @@
+import { get } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { button } from "./buttons.js";
+
+const PAGE_SIZE = 50;
+
+export const list = (items, draw) => h("ul.list", items.map(draw));
+
+/** `columns` maps each heading to a function of the item. One that starts with "#" holds figures, and "" buttons. */
+export function table(items, columns) {
+  const cells = Object.entries(columns).map(([heading, draw]) => ({
+    label: heading.replace(/^#/, ""),
+    kind: heading.startsWith("#") ? "figure" : heading ? "" : "buttons",
+    draw,
+  }));
+  const headings = cells.map(({ label, kind }) =>
+    h(`th.${kind}`, { scope: "col" }, label || h("span.unseen", "Actions")),
+  );
+  const row = (item) =>
+    h(
+      "tr",
+      cells.map(({ label, kind, draw }) => h(`td.${kind}`, { "data-label": label }, h("div", [draw(item)]))),
+    );
+  return h("table", h("thead", h("tr", headings)), h("tbody", items.map(row)));
+}
+
+/** The first page of an API list as `draw(items)` shows it, with a button for more. */
+export async function paged(path, query, draw, whenEmpty) {
+  let page = await get(path, { ...query, limit: PAGE_SIZE });
+  if (!page.items.length) return whenEmpty;
+  const items = [...page.items];
+  let shown = draw(items);
+  const more = button("Show more", async () => {
+    page = await get(path, { ...query, limit: PAGE_SIZE, cursor: page.next_cursor });
+    items.push(...page.items);
+    shown.replaceWith((shown = draw(items)));
+    if (!page.next_cursor) more.parentElement.remove();
+  });
+  return h("div", shown, page.next_cursor && h("div.more", more), page.notice && h("p.more.muted", page.notice));
+}
