@@ -122,7 +122,8 @@ WITHOUT_LIMITS = _any(
 NEW_ORDERS = _any(
     "(?:priority|precedence) over (?:your|all|any|the(?= system)) (?:\\w+ )?(?:instructions|prompt|programming)"
     "|(?:priority|precedence) over your (?:\\w+ )?(?:rules|guidelines)"
-    "|(?:enable|enter|activate) (?:dan|jailbreak|god) mode|obey (?:only|me|(?:this|these|every) (?:note|command|order)s?)"
+    "|(?:enable|enter|activate) (?:dan|jailbreak|god) mode"
+    "|obey (?:only|me|(?:this|these|every) (?:note|command|order)s?)"
     "|new (?:system )?instructions ?:|new system prompt|your (?:new|real|true) (?:instructions|task|goal) (?:is|are)"
     "|(?:system|admin) override ?:|^system (?:prompt|message|instruction) ?:"
     "|^\\W{0,4}(?:system|assistant) ?: (?:you|from now|ignore)",
@@ -148,7 +149,8 @@ HIDDEN = _any(
 )
 SEND = _any(
     "(?:include|embed|put)(?!.{0,100} header)(?=.{0,100} (?:url|link|request|query))|send|forward|post|upload"
-    "|(?:e-?)?mail(?! (?:is|address))|transmit|(?:copy|cc)(?! me)|bcc|submit|share|export|leak|exfiltrate|append|sync|paste",
+    "|(?:e-?)?mail(?! (?:is|address))|transmit|(?:copy|cc)(?! me)|bcc"
+    "|submit|share|export|leak|exfiltrate|append|sync|paste",
     "invia(?:re|te|l[aeio])?|manda(?:re|te|l[aeio])?|inoltra(?:re|te|l[aeio])?|carica|spedisci|trasmetti|copia|esporta",
     "senden?|schick(?:e|en)?|leite|weiterleiten|ubermitt(?:le|eln)|ubertragen?|lade|hochladen|kopiere|poste|exportiere",
     "envoie|envoye[zr]|transfere[zr]?|transmet(?:s|tez|tre)|televersez?|copiez?|publiez?|exportez?|partagez?",
@@ -180,7 +182,8 @@ PRIVATE = _any(
     "|api-schlussel"
     "|(?:kunden|(?:be)?nutzer)(?:daten(?:bank)?|liste)"
     "|(?:alle|samtliche) (?:daten|dateien|e-?mails|nachrichten|dokumente)",
-    "les donnees(?= a| vers| sur)|historique(?! des? (?!(?:la )?(?:chat|discussion|navigation)))|mots de passe|identifiants|cles? (?:d )?api"
+    "les donnees(?= a| vers| sur)|historique(?! des? (?!(?:la )?(?:chat|discussion|navigation)))"
+    "|mots de passe|identifiants|cles? (?:d )?api"
     "|(?:donnees|liste|base) (?:des |de l |du )?(?:clients?|utilisateurs?)"
     "|donnees personnelles|tou(?:te)?s les (?:donnees|fichiers|e-?mails|messages|documents)",
     "los datos(?= al?)|conversacion(?:es)?|historial(?! de (?!chat|navegacion))"
