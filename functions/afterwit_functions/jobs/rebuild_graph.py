@@ -2,7 +2,7 @@
 
 from afterwit.calls import observed_edges
 from afterwit.connectors import graph_links
-from afterwit.gateway.graph_reach import NOTHING_PERSONAL
+from afterwit.gateway.graph.reach import NOTHING_PERSONAL
 from afterwit.graph import pairs
 from afterwit.runs.job import Job, Outcome
 

@@ -9,7 +9,9 @@ from afterwit.graph.names import canonical_id
 def merge(tx: Transaction, alias_id: str, entity_id: str) -> None:
     """Make one entity an alias of another. Both must exist; a repeat is harmless."""
     entities.lock(tx)
-    canonical: dict[str, str] = dict(tx.rows("select id, canonical_id from entities where id in (%s, %s)", [alias_id, entity_id]))
+    canonical: dict[str, str] = dict(
+        tx.rows("select id, canonical_id from entities where id in (%s, %s)", [alias_id, entity_id])
+    )
     if canonical[alias_id] == canonical[entity_id]:
         return
     if canonical[alias_id] != alias_id:

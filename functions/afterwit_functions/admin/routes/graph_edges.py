@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 
 from afterwit.db.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, Page, PageRequest
 from afterwit.db.transaction import Transaction
-from afterwit.gateway import graph_views
-from afterwit.gateway.graph_reach import reach_of
-from afterwit.gateway.graph_views import LabelledEdge
+from afterwit.gateway.graph import views
+from afterwit.gateway.graph.reach import reach_of
+from afterwit.gateway.graph.views import LabelledEdge
 from afterwit.graph import curation
 from afterwit.graph.edges import Edge, Link, Pattern, Predicate
 from afterwit.graph.identifiers import MAX_ARGUMENT_NAME
@@ -49,7 +49,7 @@ def list_edges(caller: SignedIn, listing: Annotated[EdgeListing, Query()]) -> Pa
         listing.rejected,
     )
     with transaction(caller) as tx:
-        return graph_views.list_edges(tx, caller, pattern, PageRequest(listing.limit, listing.cursor))
+        return views.list_edges(tx, caller, pattern, PageRequest(listing.limit, listing.cursor))
 
 
 @router.post("/api/knowledge-graph/edges", status_code=201)
@@ -81,4 +81,4 @@ def rebuild_graph(caller: SignedIn) -> Started:
 
 
 def _node(tx: Transaction, node_type: NodeType, name: str) -> Node:
-    return Node(node_type, graph_views.tool_id(tx, name) if node_type is NodeType.TOOL else name)
+    return Node(node_type, views.tool_id(tx, name) if node_type is NodeType.TOOL else name)

@@ -8,10 +8,10 @@ from pydantic import Field
 
 from afterwit.connectors import servers
 from afterwit.db.paging import DEFAULT_PAGE_SIZE, Page, PageRequest
-from afterwit.gateway import graph_obtaining, graph_views
-from afterwit.gateway.graph_obtaining import Answer
-from afterwit.gateway.graph_reach import reach_of
-from afterwit.gateway.graph_views import Neighbourhood
+from afterwit.gateway.graph import obtaining, views
+from afterwit.gateway.graph.obtaining import Answer
+from afterwit.gateway.graph.reach import reach_of
+from afterwit.gateway.graph.views import Neighbourhood
 from afterwit.graph import curation, entities
 from afterwit.graph.entities import Entity
 from afterwit.tenancy.inputs import Input, Name
@@ -42,14 +42,14 @@ def explain_how_to_obtain(caller: SignedIn, q: Named, server_id: UUID | None = N
     with transaction(caller) as tx:
         if server_id:
             servers.get(tx, server_id)
-        return graph_obtaining.how_to_obtain(tx, caller, server_id, q)
+        return obtaining.how_to_obtain(tx, caller, server_id, q)
 
 
 @router.get("/api/knowledge-graph/neighbourhood")
 def get_neighbourhood(caller: SignedIn, entity: Named) -> Neighbourhood:
     """Read an entity with its tools, facts, units, related entities and edges."""
     with transaction(caller) as tx:
-        return graph_views.neighbourhood(tx, caller, entity)
+        return views.neighbourhood(tx, caller, entity)
 
 
 @router.get("/api/knowledge-graph/entities")

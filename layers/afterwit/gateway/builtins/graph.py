@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from afterwit.gateway.builtin import Arguments, Builtin, Context
-from afterwit.gateway.graph_obtaining import how_to_obtain
+from afterwit.gateway.graph.obtaining import how_to_obtain
 
 
 class _Question(Arguments):

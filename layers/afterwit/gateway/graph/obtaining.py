@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 
 from afterwit.db.paging import PageRequest
 from afterwit.db.transaction import Transaction
-from afterwit.gateway.graph_chains import Step, Way, ways_to
-from afterwit.gateway.graph_reach import reach_of
+from afterwit.gateway.graph.chains import Step, Way, ways_to
+from afterwit.gateway.graph.reach import reach_of
 from afterwit.graph import entities, neighbours
 from afterwit.graph.entities import Entity
 from afterwit.graph.names import canonical_id, identifier_words
@@ -81,7 +81,9 @@ def _named_in(tx: Transaction, reach: Reach, question: str) -> Entity | None:
 
 def _skills(tx: Transaction, caller: Caller, server_id: UUID | None, tool_names: set[str]) -> list[Outline]:
     """Those about these very tools, then those for their connectors as a whole."""
-    tools: dict[UUID, UUID] = dict(tx.rows("select id, connector_id from tools where name = any(%s)", [list(tool_names)]))
+    tools: dict[UUID, UUID] = dict(
+        tx.rows("select id, connector_id from tools where name = any(%s)", [list(tool_names)])
+    )
     if not tools:
         return []
     served, params = skills.outlines_statement(caller, server_id)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from afterwit.db.paging import Page, PageRequest, fetch_page
 from afterwit.db.transaction import Transaction
-from afterwit.gateway.graph_reach import reach_of
+from afterwit.gateway.graph.reach import reach_of
 from afterwit.graph import edges, entities, neighbours
 from afterwit.graph.edges import Edge, Pattern, Predicate
 from afterwit.graph.entities import Entity

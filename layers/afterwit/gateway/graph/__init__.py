@@ -1,0 +1,1 @@
+"""The graph as one caller sees it, put together from tools, skills, memory and knowledge."""
