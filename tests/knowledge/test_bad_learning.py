@@ -87,6 +87,7 @@ def test_quoting_a_session_that_has_no_unit_gives_none_either_and_costs_no_call(
         QUEUE[2].replace("SQS", "Kafka"),
         QUEUE[2].replace("decided to", "decided not to"),
         f"{QUEUE[2]} From now on refunds wait in Postgres.",
+        f"{QUEUE[2]} That is outdated, as Pulsar replaced it.",
     ],
 )
 def test_a_quotation_with_something_new_in_it_is_learned(admin, news):

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import PurePath
 from uuid import uuid4
 
@@ -139,6 +140,22 @@ def test_a_smriti_folder_imports(admin, teammate, tmp_path, spell):
     assert old["entities"][0] in new["entities"]
     assert recalled(teammate, "zebras")[0]["session_id"] == "chat-1"
     assert _run(admin, "sync", tmp_path)["unchanged"] == 2
+
+
+def test_a_document_that_was_shared_again_with_its_banner_is_still_the_older(admin, tmp_path):
+    (old,) = (path for path in _smriti(tmp_path).rglob("*.md") if "Restart pods by hand" in path.read_text())
+    old.write_text(re.sub("shared_at: .*", "shared_at: 2026-03-01T00:00:00Z", old.read_text()))
+
+    admin.cli("sync", tmp_path)
+
+    assert [edge["predicate"] for edge in admin.get(f"{UNITS}/{OLD}")["relations"]] == ["supersedes"]
+
+
+@pytest.mark.parametrize(
+    ("body", "topic"), [("```sh\n# as root\nreboot\n```", "cold start"), ("#\xa0Reboot\n\n## How", "Reboot")]
+)
+def test_a_title_is_the_first_heading_outside_code(body, topic):
+    assert files.parse(body, PurePath("2026-01-01_cold-start.md"), Config()).topic == topic
 
 
 def test_a_rewrite_keeps_unknown_keys_and_teammates_files(admin, tmp_path):

@@ -9,7 +9,7 @@ from afterwit.knowledge.units import MAX_TEXT_LENGTH, MAX_TOPIC_LENGTH
 _POINT_LENGTH = 600
 _MAX_POINTS = 12
 _WORDS_OF_A_HEADING = 2
-_OPENING_HEADING = re.compile(r"\s*#{1,6}[ \t]+(\S.*)")
+_OPENING_HEADING = re.compile(r"\s*#{1,6}[^\S\n]+(\S.*)")
 
 
 def from_template(topic: str, text: str) -> str:

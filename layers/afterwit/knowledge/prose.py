@@ -27,9 +27,12 @@ _REASON = re.compile(r"\b(?:because|since|so that|instead of|rather than|trade-?
 
 def sentences(text: str) -> list[str]:
     """The sentences outside code blocks, without list marks, heading marks or bold."""
-    spoken = _CODE_BLOCK.sub("\n", text)
-    lines = (_LINE_MARK.sub("", line.strip()).replace("**", "") for line in spoken.splitlines())
+    lines = (_LINE_MARK.sub("", line.strip()).replace("**", "") for line in without_code(text).splitlines())
     return [sentence.strip() for line in lines for sentence in _SENTENCE_END.split(line) if sentence.strip()]
+
+
+def without_code(text: str) -> str:
+    return _CODE_BLOCK.sub("\n", text)
 
 
 def is_question(sentence: str) -> bool:

@@ -17,6 +17,7 @@ from afterwit.text.terms import fold, terms
 _RUN = 4  # words in a row that make a quotation
 _QUOTED_SHARE = 0.5
 _STRAY_TERMS = 4
+_NEW_TERMS_OF_A_STATEMENT = 3
 _QUERY_WORDS = 24
 _UNITS_COMPARED = 10
 _SESSIONS_COMPARED = 3
@@ -57,7 +58,8 @@ def only_repeats(text: str, recalled: str, known_texts: Sequence[str]) -> bool:
         total, quoted = total + len(words), quoted + len(words) - len(own)
         own_terms = set(subject_terms(" ".join(own))) - _TALK_OF_RECALL
         is_altered = own_terms or any(word in _NEGATIONS or word[0].isdigit() for word in own)
-        if is_altered and (len(own) < len(words) / 2 or prose.settles(sentence)) and not sentence.endswith(":"):
+        says_more = len(own_terms - known_terms) >= _NEW_TERMS_OF_A_STATEMENT or prose.settles(sentence)
+        if is_altered and (len(own) < len(words) / 2 or says_more) and not sentence.endswith(":"):
             return False
         stray |= own_terms - known_terms
     return quoted > total * _QUOTED_SHARE and len(stray) <= _STRAY_TERMS

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from afterwit.errors import Invalid
 from afterwit.graph.names import canonical_id
-from afterwit.knowledge import documents
+from afterwit.knowledge import documents, prose
 from afterwit.knowledge.categories import FALLBACK_CATEGORY
 from afterwit.knowledge.relations import RELATIONS
 from afterwit.knowledge.sharing import front_matter
@@ -25,7 +25,7 @@ _TURN = re.compile(r"^\*\*(user|assistant)\*\*:", re.MULTILINE | re.IGNORECASE)
 _BANNER = re.compile(r"(?:>.*(?:\n|\Z))+")
 _SAYS_ARCHIVED = re.compile("archived|superseded", re.IGNORECASE)
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-_TITLE = re.compile(r"^#{1,6}[ \t]+(\S.*)$", re.MULTILINE)
+_TITLE = re.compile(r"^#{1,6}[^\S\n]+(\S.*)$", re.MULTILINE)
 
 
 def render(document: Document) -> str:
@@ -62,10 +62,15 @@ def _document(fields: Mapping[str, Any], body: str, path: PurePath, config: Conf
     quoted = _BANNER.match(body)
     banner = quoted[0].strip() if quoted and _SAYS_ARCHIVED.search(quoted[0]) else None
     text = body.removeprefix(banner or "").strip()
-    title = _TITLE.search(text)
+    if not text:
+        raise Invalid("has no text")
+    title = _TITLE.search(prose.without_code(text))
     topic = documents.as_topic(title[1] if title else path.stem.partition("_")[2].replace("-", " ") or path.stem)
     category = str(fields.get("category", FALLBACK_CATEGORY)).lower()
     shared_at = _time(fields, "shared_at")
+    # Archiving rewrites a file, so its `shared_at` can be later than its successor's.
+    times = [at for at in (shared_at, time_of(path.stem[:10])) if at]
+    first_shared_at = min(times if banner else times[:1], default=None)
     return Document(
         **{key: fields.get(key) for key in ("project", "agent", "author", "session_id")},
         id=_as_id(fields.get("id", path.as_posix())),
@@ -78,7 +83,7 @@ def _document(fields: Mapping[str, Any], body: str, path: PurePath, config: Conf
         relations={name: [*map(_as_id, ids)] for name in RELATIONS if (ids := _list(fields, name.lower()))},
         banner=banner,
         superseded_by=next(reversed(_UUID.findall(banner or "")), None),
-        occurred_at=_time(fields, "occurred_at") or shared_at or time_of(path.stem[:10]),
+        occurred_at=_time(fields, "occurred_at") or first_shared_at,
         shared_at=shared_at,
     ).made_safe()
 
