@@ -1,6 +1,8 @@
 import itertools
 import json
+import threading
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -43,6 +45,24 @@ def test_two_members_count_in_sessions_of_their_own(admin, teammate, mcp_upstrea
     mcp_upstream.on_call(count)
 
     assert [text_of(shop.call("count", by=person)) for person in [admin, teammate] * 3] == list("112233")
+
+
+def test_calls_that_start_together_share_one_session(admin, mcp_upstream):
+    shop = mcp_upstream.tool("echo").connect(admin)
+    together = threading.Barrier(3, timeout=30)
+
+    def hold_handshakes(request):
+        if request.json.get("method") == "initialize":
+            together.wait()
+
+    mcp_upstream.intercept = hold_handshakes
+    for _ in ("the first session", "the one after it was lost"):
+        mcp_upstream.sessions.clear()
+        with ThreadPoolExecutor(3) as pool:
+            replies = list(pool.map(lambda _: rpc.call(admin, shop.server_id, "echo"), range(3)))
+
+        assert [reply["result"].get("isError") for reply in replies] == [None] * 3
+        assert len(mcp_upstream.sessions) == 1
 
 
 def test_a_stateless_upstream_gets_the_headers_that_its_schema_asks_for(admin, start_upstream):

@@ -1,4 +1,4 @@
-"""Calls one tool on its upstream. It needs no database, and whatever the upstream does comes back as a reply."""
+"""Calls one tool on its upstream. No transaction is open, and whatever the upstream does comes back as a reply."""
 
 import json
 from dataclasses import replace
@@ -9,6 +9,7 @@ from afterwit.connectors.channel import Channel
 from afterwit.connectors.credentials import unseal
 from afterwit.connectors.masking import mask
 from afterwit.connectors.mcp.calls import call_mcp_tool
+from afterwit.connectors.mcp.member_sessions import Batch
 from afterwit.connectors.openapi.calls import call_operation
 from afterwit.connectors.replies import INVALID_ARGUMENTS, Reply, failure
 from afterwit.connectors.targets import Target
@@ -19,9 +20,7 @@ from afterwit.outbound.failures import Failure, OutboundFailed
 from afterwit.tenancy.vault import Vault
 
 
-def call_tool(
-    outbound: Outbound, vault: Vault, target: Target, arguments: dict[str, Any], deadline: Deadline | None = None
-) -> Reply:
+def call_tool(outbound: Outbound, vault: Vault, target: Target, arguments: dict[str, Any], batch: Batch) -> Reply:
     if target.lacks_credential:
         route = f"PUT /api/connectors/{target.connector_id}/my-credential"
         return failure(
@@ -32,9 +31,12 @@ def call_tool(
 
     credential = unseal(vault, target.workspace_id, target.sealed_credential)
     url = url_queries.put_back(vault, target.workspace_id, target.url, target.sealed_query)
-    channel = Channel(outbound, url, credential, deadline or Deadline())
+    channel = Channel(outbound, url, credential, Deadline())
     try:
-        reply = (call_mcp_tool if target.operation is None else call_operation)(channel, target, arguments)
+        if target.operation is None:
+            reply = call_mcp_tool(batch, channel, target, arguments)
+        else:
+            reply = call_operation(channel, target, arguments)
     except OutboundFailed as error:
         return failure(str(error), error.failure)
 

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from afterwit.connectors.targets import UpstreamSession
-
 INVALID_ARGUMENTS = "INVALID_ARGUMENTS"
 
 
@@ -17,7 +15,6 @@ class Reply:
     error: dict[str, Any] | None = None
     ok: bool = True
     error_code: str | None = None
-    session: UpstreamSession | None = None
     unused: Sequence[str] = ()
     """Arguments that the request had no place for."""
 

@@ -24,17 +24,6 @@ TARGETS = """
 """
 """One row for each live tool and member. Select from it by `name` and `member_id`."""
 
-# The connector or the member may have gone during the call, which must not cost the call its log row.
-_KEEP_SESSION = """
-    insert into upstream_sessions (member_id, connector_id, protocol_version, session_id)
-    select member.id, connector.id, %(protocol_version)s, %(session_id)s
-    from members member, connectors connector
-    where member.id = %(member_id)s and connector.id = %(connector_id)s and connector.url = %(url)s
-    for key share
-    on conflict (workspace_id, member_id, connector_id)
-    do update set protocol_version = excluded.protocol_version, session_id = excluded.session_id
-"""
-
 
 class UpstreamSession(NamedTuple):
     protocol_version: str
@@ -63,10 +52,3 @@ class Target(BaseModel):
     @property
     def session(self) -> UpstreamSession | None:
         return UpstreamSession(self.protocol_version, self.session_id) if self.protocol_version else None
-
-
-def keep_session(target: Target, session: UpstreamSession | None) -> list[tuple[str, dict[str, Any]]]:
-    """The statement that stores a call's upstream session, if that is new."""
-    if session is None or session == target.session:
-        return []
-    return [(_KEEP_SESSION, target.model_dump(include={"member_id", "connector_id", "url"}) | session._asdict())]

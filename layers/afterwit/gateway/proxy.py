@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
@@ -10,7 +10,7 @@ from afterwit.calls import guards
 from afterwit.calls.recording import Call, Contribution, Outcome, record
 from afterwit.connectors.calling import call_tool
 from afterwit.connectors.replies import Reply, failure
-from afterwit.connectors.targets import Target, keep_session
+from afterwit.connectors.targets import Target
 from afterwit.db.database import Rows, Statement
 from afterwit.errors import Conflict, Unavailable
 from afterwit.gateway import guidance, intent, results
@@ -61,7 +61,7 @@ def call(context: Context, prepared: Prepared, sent: dict[str, Any]) -> tuple[Re
 
     kept = _contribution(context, prepared, sent, shape, reply) if context.learns else Contribution()
     reads = [] if reply.ok else [(_SELECT_LESSONS, {"tool_id": target.tool_id, "server_id": context.server_id})]
-    rows = _log(context, [*reads, record(context.caller, logged, kept), *keep_session(target, reply.session)])
+    rows = _log(context, [*reads, record(context.caller, logged, kept)])
     if rows is None:
         return reply if blocked else Reply(results.error(_NOT_LOGGED), ok=False), outcome
     if reads and (broken := guidance.broken(guidance.parse(rows[0][0]["lessons"]), shape, prepared.earlier)):
@@ -81,9 +81,9 @@ def _is_blocked(context: Context, target: Target, guards_met: list[guidance.Appl
 
 
 def _send(context: Context, target: Target, arguments: dict[str, Any]) -> Reply:
-    reply = call_tool(context.services.outbound, context.services.vault, target, arguments)
+    reply = call_tool(context.services.outbound, context.services.vault, target, arguments, context.batch)
     if problem := results.why_undeliverable(reply.result or reply.error):
-        return replace(failure(problem, Failure.TOO_LARGE), session=reply.session)
+        return failure(problem, Failure.TOO_LARGE)
     return reply
 
 

@@ -1,29 +1,25 @@
 """Calls a tool on an MCP server, in the member's own session: one request, once that session exists."""
 
-from dataclasses import replace
 from typing import Any
 
 from afterwit.connectors.channel import Channel
 from afterwit.connectors.mcp import wire
-from afterwit.connectors.mcp.sessions import is_lost, open_session
+from afterwit.connectors.mcp.member_sessions import Batch, start_session
+from afterwit.connectors.mcp.sessions import is_lost
 from afterwit.connectors.replies import Reply, failure
 from afterwit.connectors.targets import Target, UpstreamSession
 from afterwit.lessons.codes import http_code
-from afterwit.outbound.failures import Failure, OutboundFailed
+from afterwit.outbound.failures import Failure
 from afterwit.text.cleaning import clean_json
 
 
-def call_mcp_tool(channel: Channel, target: Target, arguments: dict[str, Any]) -> Reply:
-    session = target.session or open_session(channel)
-    try:
+def call_mcp_tool(batch: Batch, channel: Channel, target: Target, arguments: dict[str, Any]) -> Reply:
+    session = target.session or start_session(batch, channel, target)
+    answer = _send(channel, session, target, arguments)
+    if is_lost(session, answer):
+        session = start_session(batch, channel, target, lost=session)
         answer = _send(channel, session, target, arguments)
-        if is_lost(session, answer):
-            session = open_session(channel)
-            answer = _send(channel, session, target, arguments)
-        reply = _to_reply(answer, lost=is_lost(session, answer))
-    except OutboundFailed as error:
-        reply = failure(str(error), error.failure)
-    return replace(reply, session=session)
+    return _to_reply(answer, lost=is_lost(session, answer))
 
 
 def _send(channel: Channel, session: UpstreamSession, target: Target, arguments: dict[str, Any]) -> wire.Answer:
