@@ -50,6 +50,40 @@ def test_with_the_embedder_down_words_answer_and_say_so(admin, embedder, embedde
     assert "words alone" in text_of(admin.call_tool(server["id"], "knowledge_recall", {"query": "soup"}))
 
 
+def test_memory_is_found_by_meaning_and_by_words_before_it_is_embedded_or_in_an_outage(afterwit, agent, embedder):
+    agent.save("the car broke down")
+    agent.save("the soup is cold")
+    afterwit.tick("upkeep")
+    agent.save("the walrus is late")
+
+    assert agent.search("automobile", limit=1) == ["the car broke down"]
+    assert agent.search("walrus", limit=1) == ["the walrus is late"]
+
+    embedder.embedding_reply = outage(401)
+
+    assert agent.search("soup") == ["the soup is cold"]
+    assert "words alone" in agent.text("memory_search", query="soup")
+    assert "words alone" in agent.person.get("/api/memories/search", q="soup")["notice"]
+
+
+def test_a_message_that_waits_for_its_vector_is_not_outranked_by_unrelated_ones(admin, embedded):
+    upload(admin, "new", "the walrus is late")
+
+    assert recalled_ids(admin, "walrus")[0] == "new-0"
+
+
+def test_a_forgotten_session_is_sent_to_the_embedder_only_once_it_is_restored(afterwit, admin, embedder):
+    upload(admin, "s", "plugh")
+    admin.request("DELETE", "/api/sessions/s")
+    afterwit.tick("upkeep")
+    assert "plugh" not in embedder.embedded
+
+    admin.request("POST", "/api/sessions/s/restore")
+    afterwit.tick("upkeep")
+
+    assert "plugh" in embedder.embedded
+
+
 def test_an_outage_postpones_embedding_and_loses_nothing(admin, embedder):
     upload(admin, "car", "the car broke down")
     embedder.embedding_reply = outage(401)

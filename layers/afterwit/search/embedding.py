@@ -76,7 +76,7 @@ def _waiting(tx: Transaction, kind: Kind, space: str) -> list[_Passage]:
         _Passage,
         f"""select document.id, number, position, audience, left(text, {2 * MAX_EMBEDDED_CHARACTERS}) as text
             from search_documents document, lateral (
-                select * from {kind.passages} where id = document.id and position >= embedded
+                select * from {kind.passages} where id = document.id and position >= embedded and not withheld
                 order by position limit {BATCH_PASSAGES}
             ) passage
             where kind = %(kind)s and embedded < passages

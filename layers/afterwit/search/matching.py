@@ -42,9 +42,11 @@ def match(
     words = [term.within(documents) for term in words]
     total = Scores.combine(words)
     held = sum(bool(term.at(total.best(1)).any()) for term in words)
-    return Matches(
-        documents, [term.times(1 / total.peak) for term in words], meaning, (1 + held) / (1 + len(query.terms))
-    )
+    strength = (1 + held) / (1 + len(query.terms))
+    if meaning.keys.size:
+        # Words stand in for a vector that is yet to come, or what was just saved would rank below anything older.
+        meaning = Scores.combine([meaning, vectors.unembedded(tx, corpus, total).times(strength / total.peak)])
+    return Matches(documents, [term.times(1 / total.peak) for term in words], meaning, strength)
 
 
 def _best_admitted(tx: Transaction, corpus: Corpus, ranking: Scores, count: int) -> dict[int, UUID]:

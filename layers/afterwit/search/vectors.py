@@ -8,7 +8,7 @@ import numpy as np
 
 from afterwit.db.transaction import Transaction
 from afterwit.search.filters import Corpus
-from afterwit.search.postings import POSITION_BITS
+from afterwit.search.postings import MAX_PASSAGES, POSITION_BITS
 from afterwit.search.queries import Meaning
 from afterwit.search.scores import Scores
 
@@ -47,6 +47,18 @@ def nearest(tx: Transaction, corpus: Corpus, meaning: Meaning | None) -> tuple[S
     spread = np.ptp(similarities) if rows else 0
     values = (similarities - similarities.min()) / spread if spread else np.ones(len(rows))
     return Scores.combine([(keys, values)]), {number: document_id for number, document_id, _, _ in rows}
+
+
+def unembedded(tx: Transaction, corpus: Corpus, scores: Scores) -> Scores:
+    """Those of these passages that still wait for their vectors."""
+    numbers, positions = np.divmod(scores.keys, MAX_PASSAGES)
+    waiting = np.zeros(numbers.shape, bool)
+    for number, embedded in tx.rows(
+        "select number, embedded from search_documents where kind = %s and number = any(%s) and embedded < passages",
+        [corpus.kind.value, np.unique(numbers).tolist()],
+    ):
+        waiting |= (numbers == number) & (positions >= embedded)
+    return Scores(scores.keys[waiting], scores.values[waiting])
 
 
 def _compare(tx: Transaction, corpus: Corpus, meaning: Meaning, candidates: str) -> list[tuple[Any, ...]]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from afterwit.db.transaction import Transaction
+from afterwit.runs.kinds import Kind
+from afterwit.runs.schedule import mark_due
 
 
 def hide(tx: Transaction, ids: Sequence[UUID]) -> None:
@@ -12,6 +14,7 @@ def hide(tx: Transaction, ids: Sequence[UUID]) -> None:
 
 def restore(tx: Transaction, ids: Sequence[UUID]) -> None:
     tx.execute("update sessions set forgotten_at = null where id = any(%s)", [list(ids)])
+    mark_due(tx, Kind.EMBED)
 
 
 def erase(tx: Transaction, ids: Sequence[UUID]) -> None:

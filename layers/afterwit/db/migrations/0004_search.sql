@@ -132,8 +132,9 @@ begin
     return null;
 end $$;
 
--- Makes a table's rows the documents of a kind. `passages` selects their id, position, text and audience:
--- the one member who may read them, or null. No request to an embedding model mixes two audiences.
+-- Makes a table's rows the documents of a kind. `passages` selects their id, position, text, audience and withheld.
+-- The audience is the one member who may read them, or null, and no request to an embedding model mixes two.
+-- What is withheld is not sent to that model at all.
 create procedure searchable_in_passages(documents regclass, kind text, passages text) language plpgsql as $$
 begin
     execute format('create view %I with (security_invoker) as %s', kind || '_passages', passages);
@@ -145,11 +146,12 @@ begin
 end $$;
 
 -- The same for rows of one passage each. Where the expression is null, the row is not indexed.
-create procedure searchable(documents regclass, kind text, expression text, audience text default 'null::uuid')
-language plpgsql as $$
+create procedure searchable(
+    documents regclass, kind text, expression text, audience text default 'null::uuid', withheld text default 'false'
+) language plpgsql as $$
 begin
     call searchable_in_passages(documents, kind, format(
-        'select id, 0 as position, %1$s as text, %3$s as audience from %2$s where (%1$s) is not null',
-        expression, documents, audience
+        'select id, 0 as position, %1$s as text, %3$s as audience, %4$s as withheld from %2$s where (%1$s) is not null',
+        expression, documents, audience, withheld
     ));
 end $$;

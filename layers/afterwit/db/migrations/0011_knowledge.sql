@@ -36,7 +36,7 @@ create index on units (tier, workspace_id);
 create index on units (superseded_by, workspace_id) where superseded_by is not null;
 call isolate('units');
 call linkable('units', 'unit');
-call searchable('units', 'unit', $$concat_ws(' ', topic, text)$$, 'owner_id');
+call searchable('units', 'unit', $$concat_ws(' ', topic, text)$$, 'owner_id', withheld => 'hidden');
 
 -- Units follow their session to another project or agent, or a filtered recall would find them under the old one.
 create function relabel_units() returns trigger language plpgsql as $$
