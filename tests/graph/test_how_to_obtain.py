@@ -32,6 +32,18 @@ def test_a_personal_fact_is_offered_for_its_entity_and_to_its_owner_only(agent, 
     assert colleague.obtain("currency") == colleague.obtain("warehouse")
 
 
+def test_one_members_private_spelling_of_a_name_is_shown_to_nobody_else(agent, agent_of, editor, admin):
+    colleague = agent_of(editor)
+    agent.save("They pay late", about=["ACME!!! 🙄", "GLOBEX???", "München"])
+    assert agent.obtain("acme")["entity"]["label"] == "ACME!!! 🙄"
+
+    colleague.save("They called", about=["Acme", "München"])
+    admin.post("/api/memories", {"content": "They renewed", "about": "Globex", "scope": "company"})
+
+    labels = [colleague.obtain(name)["entity"]["label"] for name in ("acme", "globex", "munchen")]
+    assert labels == ["acme", "Globex", "München"]
+
+
 def test_the_chain_passes_each_key_from_one_call_to_the_next(biller):
     answer = biller.obtain("Payments")
 
@@ -77,6 +89,13 @@ def test_mcp_tools_with_no_result_schema_are_linked_by_name(admin, agent_of, mcp
     answer = agent_of(admin, shop.server_id).obtain("shipments")
 
     assert calls(answer) == ["crm_search_customers", "orders_list", "get_shipment"]
+
+
+def test_lab_results_are_a_thing_but_customer_details_are_a_customer(admin, agent_of, mcp_upstream):
+    clinic = mcp_upstream.tool("list_lab_results").tool("get_customer_details").connect(admin)
+
+    assert {entity["id"] for entity in admin.items("/api/knowledge-graph/entities")} == {"lab-result", "customer"}
+    assert calls(agent_of(admin, clinic.server_id).obtain("Lab Results")) == ["list_lab_results"]
 
 
 def test_tools_that_feed_each_other_give_a_chain_without_a_loop(admin, agent_of, mcp_upstream):

@@ -25,9 +25,9 @@ def test_the_official_client_saves_finds_and_forgets(agent, teammate):
 
 def test_search_narrows_by_name_kind_and_tag(agent):
     agent.save("Quotes are in euros", about="Currencies", tags=["Sales"])
-    agent.save("Quotes should be short", kind="Preference", scope=None, tags=None)
+    agent.save("Quotes should be short", kind="Preference", scope=None, tags=None, expires_at="", replaces="")
 
-    assert agent.search("quotes", about="currency") == ["Quotes are in euros"]
+    assert agent.search("quotes", about="currency", scope="", limit=None) == ["Quotes are in euros"]
     assert agent.search(about="supplier") == []
     assert agent.search(kind="preference") == ["Quotes should be short"]
     assert agent.search(tag="sales") == agent.search("sales") == ["Quotes are in euros"]

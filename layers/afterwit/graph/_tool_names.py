@@ -100,6 +100,8 @@ def _is_wrapper(words: list[str]) -> bool:
     """A list item is any item of a list, but a line item is a thing in its own right."""
     *before, last = words
     is_list = bool(before) and (before[-1] == "list" or singular(before[-1]) != before[-1])
+    if before and not is_list and last in ("results", "responses"):  # lab results, survey responses
+        return False
     return singular(last) in _WRAPPERS or (is_list and last in ("item", "page"))
 
 

@@ -36,7 +36,7 @@ def describe(tx: Transaction, caller: Caller, reach: Reach, name: str, label: st
     entity = _lock(tx, caller, reach, name)
     _refuse_secret(label or "")
     tx.execute(
-        "update entities set label = %s, type = %s, curated = true where id = %s",
+        "update entities set label = %s, label_owner_id = null, type = %s, curated = true where id = %s",
         [entity.label if label is None else label_of(label), type or entity.type, entity.id],
     )
     audit.record(tx, caller, "entity.edited")
@@ -143,7 +143,6 @@ def _lock(tx: Transaction, caller: Caller, reach: Reach, name: str) -> Entity:
 def _ensure(tx: Transaction, name: Name) -> str:
     _refuse_secret(name.label)
     [entity_id] = entities.ensure(tx, [name])
-    # An earlier label may be someone's private wording.
     tx.execute("update entities set label = %s where id = %s", [label_of(name.label), entity_id])
     return entity_id
 

@@ -114,10 +114,11 @@ def add(tx: Transaction, source: Source, links: Iterable[Link]) -> list[UUID]:
 
 
 def name_entities(
-    tx: Transaction, source: Source, subject: Node, predicate: Predicate, names: Iterable[entities.Name]
+    tx: Transaction, source: Source, subject: Node, names: Iterable[entities.Name], owner_id: UUID | None
 ) -> None:
-    """Link a row to the entities that it names, creating those that are new."""
-    ids = entities.ensure(tx, names)
+    """Link a memory or unit to the entities that it names, creating those that are new."""
+    predicate = Predicate.ABOUT if subject.type is NodeType.MEMORY else Predicate.MENTIONS
+    ids = entities.ensure(tx, names, owner_id)
     add(tx, source, [Link(subject, predicate, Node(NodeType.ENTITY, entity_id)) for entity_id in ids])
 
 

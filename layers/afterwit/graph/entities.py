@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+from uuid import UUID
 
 from pydantic import BaseModel
 
@@ -39,22 +40,39 @@ def lock(tx: Transaction) -> None:
     tx.execute("select lock_graph(current_workspace())")
 
 
-def ensure(tx: Transaction, names: Iterable[Name]) -> list[str]:
-    """Create what is new, and give each name's id, in order. The first label stays; a type replaces only the default.
+def ensure(tx: Transaction, names: Iterable[Name], owner_id: UUID | None = None) -> list[str]:
+    """Create what is new, and give each name's id, in order. A type replaces only the default.
+
+    The first label stays, unless it came from a personal item, whose `owner_id` is given. That one yields to a shared
+    label, and to the words of the id if another member spells the name differently.
 
     Link to each id in the same transaction: an entity is removed when its last edge is.
     """
     named = [(canonical_id(name.label), name) for name in names]
     first = dict(reversed(named))
+    params = {
+        "ids": list(first),
+        "labels": [label_of(name.label) for name in first.values()],
+        "types": [name.type for name in first.values()],
+        "owner": owner_id,
+    }
     lock(tx)
     tx.execute(
-        """
-        insert into entities (id, canonical_id, label, type)
-        select id, id, label, type from unnest(%s::text[], %s::text[], %s::text[]) as new (id, label, type)
-        on conflict (workspace_id, id) do update set type = excluded.type
-            where entities.type = %s and excluded.type <> entities.type
+        f"""
+        insert into entities as old (id, canonical_id, label, type, label_owner_id)
+        select id, id, label, type, %(owner)s::uuid
+        from unnest(%(ids)s::text[], %(labels)s::text[], %(types)s::text[]) as new (id, label, type)
+        on conflict (workspace_id, id) do update set
+            type = case when old.type = '{DEFAULT_TYPE}' then excluded.type else old.type end,
+            label = case
+                when old.label_owner_id is null or old.label_owner_id = excluded.label_owner_id then old.label
+                when excluded.label_owner_id is null or excluded.label = old.label then excluded.label
+                else replace(old.id, '-', ' ')
+            end,
+            label_owner_id = case when old.label_owner_id = excluded.label_owner_id then old.label_owner_id end
+        where old.label_owner_id is not null or old.type = '{DEFAULT_TYPE}' and excluded.type <> old.type
         """,
-        [list(first), [label_of(n.label) for n in first.values()], [n.type for n in first.values()], DEFAULT_TYPE],
+        params,
     )
     return [entity_id for entity_id, _ in named]
 

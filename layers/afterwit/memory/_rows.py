@@ -108,7 +108,7 @@ def publish(tx: Transaction, memory: Memory, *, relink: bool = False) -> None:
         edges.remove(tx, Pattern(subjects=[memory.id], predicates=[Predicate.ABOUT]))
     if memory.about:
         node = Node(NodeType.MEMORY, memory.id)
-        edges.name_entities(tx, Source.MEMORY, node, Predicate.ABOUT, map(entities.Name, memory.about))
+        edges.name_entities(tx, Source.MEMORY, node, map(entities.Name, memory.about), memory.owner_id)
     index.add(tx, SearchKind.MEMORY, [memory.id])
     if memory.expires_at:
         mark_due(tx, RunKind.EXPIRE_MEMORIES, memory.expires_at)

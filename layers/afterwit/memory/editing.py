@@ -19,8 +19,7 @@ def edit(tx: Transaction, caller: Caller, memory_id: UUID, changes: Changes) -> 
     if new == old:
         return old
     screening.check(new)
-    owner_id = caller.member_id if old.scope is Scope.PERSONAL else None
-    twins = _rows.twins(tx, owner_id, new.folder_id, new.content)
+    twins = _rows.twins(tx, old.owner_id, new.folder_id, new.content)
     if any(twin.id != old.id and twin.status is old.status is Status.APPLIED for twin in twins):
         raise Conflict("Another memory already says this.")
     # What a reviewer takes out of a proposal was never approved, so readers must not find it in the history.

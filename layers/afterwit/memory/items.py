@@ -56,7 +56,17 @@ _Labels = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=
 _Moment = Annotated[datetime, AfterValidator(lambda moment: moment if moment.tzinfo else moment.replace(tzinfo=UTC))]
 
 
-class Draft(Input):
+class AgentInput(Input):
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: Any) -> Any:
+        """Many models send null or "" for what they mean to leave out."""
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if value not in (None, "") or name == "content"}
+
+
+class Draft(AgentInput):
     """A memory to be saved."""
 
     content: str = Field(
@@ -70,12 +80,6 @@ class Draft(Input):
     folder: str | None = Field(None, description="A folder's path or id, for a company item.")
     expires_at: _Moment | None = Field(None, description="When to forget it, as an ISO 8601 date or time.")
     replaces: UUID | None = Field(None, description="The id of an outdated item, which then stays as history.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_nulls(cls, given: Any) -> Any:
-        """Many models send null for what they mean to leave out."""
-        return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
 
 
 class Changes(Input):
@@ -104,3 +108,7 @@ class Memory(BaseModel):
     expires_at: datetime | None
     created_at: datetime
     updated_at: datetime
+
+    @property
+    def owner_id(self) -> UUID | None:
+        return self.author_id if self.scope is Scope.PERSONAL else None

@@ -3,6 +3,8 @@ create table entities (
     workspace_id uuid not null default current_workspace() references workspaces on delete cascade,
     id text not null,
     label text not null,
+    -- Set while the label is one member's private wording.
+    label_owner_id uuid,
     type text not null default 'concept',
     merged_into text,
     -- The end of the merged_into chain: the entity's own id, unless it is an alias.
@@ -40,8 +42,8 @@ create table edges (
     constraint edges_are_distinct
         unique (workspace_id, subject_origin, predicate, object_origin, subject_type, object_type, argument)
 );
-create index edges_by_subject on edges (workspace_id, subject_id, predicate);
-create index edges_by_object on edges (workspace_id, object_id, predicate);
+create index edges_by_subject on edges (subject_id, workspace_id, predicate);
+create index edges_by_object on edges (object_id, workspace_id, predicate);
 call isolate('edges');
 
 -- Two entities that may be one. Applying the pair makes the first an alias of the second.
@@ -83,9 +85,14 @@ begin
             select from entities kin
             where (kin.workspace_id, kin.canonical_id) = (touched.workspace_id, touched.id)
                 and (kin.declared or kin.curated)
+            offset 0
         )
-        and not exists (select from edges e where (e.workspace_id, e.subject_id) = (touched.workspace_id, touched.id))
-        and not exists (select from edges e where (e.workspace_id, e.object_id) = (touched.workspace_id, touched.id));
+        and not exists (
+            select from edges where (workspace_id, subject_id) = (touched.workspace_id, touched.id) offset 0
+        )
+        and not exists (
+            select from edges where (workspace_id, object_id) = (touched.workspace_id, touched.id) offset 0
+        );
     return null;
 end $$;
 create trigger drop_orphaned_entities after delete on edges
@@ -94,13 +101,17 @@ create trigger drop_orphaned_entities after delete on edges
 create function drop_edges() returns trigger language plpgsql as $$
 begin
     perform lock_graph(workspace_id) from (select distinct workspace_id from gone) as workspaces;
-    delete from edges where (workspace_id, id) in (
-        select e.workspace_id, e.id from gone join edges e
-            on (e.workspace_id, e.subject_id, e.subject_type) = (gone.workspace_id, gone.id::text, tg_argv[0])
-        union all
-        select e.workspace_id, e.id from gone join edges e
-            on (e.workspace_id, e.object_id, e.object_type) = (gone.workspace_id, gone.id::text, tg_argv[0])
-    );
+    -- OFFSET keeps each look-up on its index. As a join, a workspace that the statistics miss gets a quadratic plan.
+    delete from edges where ctid = any(array(
+        select found.ctid from gone, lateral (
+            select ctid from edges
+            where (workspace_id, subject_id, subject_type) = (gone.workspace_id, gone.id::text, tg_argv[0])
+            union all
+            select ctid from edges
+            where (workspace_id, object_id, object_type) = (gone.workspace_id, gone.id::text, tg_argv[0])
+            offset 0
+        ) as found
+    ));
     return null;
 end $$;
 

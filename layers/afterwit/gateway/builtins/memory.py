@@ -7,7 +7,7 @@ from pydantic import Field
 
 from afterwit.gateway.builtin import Arguments, Builtin, Context
 from afterwit.memory import finding, forgetting, saving, serving
-from afterwit.memory.items import Draft, Kind, Scope, Status
+from afterwit.memory.items import AgentInput, Draft, Kind, Scope, Status
 from afterwit.search import preparation
 from afterwit.tenancy.callers import Caller, MemoryAccess
 
@@ -24,7 +24,7 @@ class _Save(Draft, Arguments):
     pass
 
 
-class _Search(Arguments):
+class _Search(AgentInput, Arguments):
     query: str | None = Field(None, description="Words to look for. Leave it out for the newest items.")
     about: str | None = Field(None, description='Only items about this thing, such as "currency".')
     scope: Scope | Literal["all"] | None = None

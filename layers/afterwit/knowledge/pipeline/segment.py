@@ -7,7 +7,7 @@ from uuid import UUID
 
 from afterwit.db.transaction import Transaction
 from afterwit.graph import edges
-from afterwit.graph.edges import Predicate, Source
+from afterwit.graph.edges import Source
 from afterwit.knowledge import units
 from afterwit.knowledge.categories import list_categories
 from afterwit.knowledge.pipeline.work import SECONDS_TO_START_AN_ITEM, Work, clear_setback
@@ -91,7 +91,7 @@ def _store(tx: Transaction, session: Session, drafts: Sequence[Draft], source: S
     created = []
     for draft in drafts:
         if unit_id := _insert(tx, session, draft, "model" if source is Source.MODEL else "deterministic"):
-            edges.name_entities(tx, source, node(unit_id), Predicate.MENTIONS, draft.entities)
+            edges.name_entities(tx, source, node(unit_id), draft.entities, session.owner_id)
             created.append(unit_id)
     if created:
         index.add(tx, Kind.UNIT, created)

@@ -56,7 +56,7 @@ def revert(tx: Transaction, document: Document, source: str) -> None:
 def _mention(tx: Transaction, document: Document) -> None:
     edges.remove(tx, Pattern([document.id], [Predicate.MENTIONS]))
     names = [Name(entity.label, entity.entity_type) for entity in document.entities]
-    edges.name_entities(tx, Source.IMPORT, node(document.id), Predicate.MENTIONS, names)
+    edges.name_entities(tx, Source.IMPORT, node(document.id), names, owner_id=None)
     for entity in document.entities:
         if entity.aliases:
             aliases.adopt(tx, canonical_id(entity.label), entity.aliases)
