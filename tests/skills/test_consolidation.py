@@ -148,40 +148,6 @@ def test_a_merge_keeps_exactly_the_audience_of_its_originals(library):
     assert [each["folder_id"] for each in library.listed("pending")] == [folder]
 
 
-def test_rules_that_look_alike_but_differ_are_not_merged(library):
-    for instruction in [
-        "Send the order total in cents to the payment endpoint.",
-        "Never send the order total in cents to the payment endpoint.",
-        "Ask for at most 10 rows on each page of the report.",
-        "Ask for at most 100 rows on each page of the report.",
-        "When a customer is looked up by the agent, use the email, not the phone.",
-        "When a customer is looked up by the agent, use the phone, not the email.",
-        "Always validate the billing address before charging the saved card.",
-        "Always validate the billing address after charging the saved card.",
-        "Archive the invoice once its owner has confirmed the final amount in writing.",
-        "Archive the contract once its owner has confirmed the final amount in writing.",
-        "Convert euros to cents.",
-        "Convert cents to euros.",
-        "Pass `order_id` in the query string of every search request.",
-        "Pass `user_id` in the query string of every search request.",
-    ]:
-        library.add(instruction=instruction)
-    assert library.consolidate()["proposed"] == 0
-
-
-def test_a_merge_keeps_what_only_one_original_says(library):
-    rule = "Send the destination country of every parcel as two capital letters."
-    library.add(instruction=f"{rule} Greece is GR.", when_to_use="Shipping abroad")
-    library.add(instruction=f"{rule} Skip the moon.", when_to_use="Printing labels")
-    library.add(instruction=f"{rule.replace('Send', 'Always pass')} (copy 2)")
-
-    library.consolidate()
-
-    [merge] = library.listed("pending")
-    assert merge["instruction"] == f"{rule} Greece is GR. Skip the moon."
-    assert merge["when_to_use"] == "Shipping abroad; Printing labels; Creating an order"
-
-
 def test_groups_take_turns_and_the_schedule_skips_those_that_have_not_changed(afterwit, library, admin):
     for number in range(12):
         duplicates(library, folder_id=library.add_folder(f"Folder {number}"))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from afterwit.db.transaction import Transaction
 from afterwit.skills.library import SELECT_SKILLS
-from afterwit.skills.likeness import Gist
 from afterwit.skills.skill import Skill
+from afterwit.text.terms import terms
 
 MAX_GROUP_SKILLS = 60
 MAX_GROUP_CHARACTERS = 24_000
@@ -46,7 +46,7 @@ def _parts(skills: list[Skill]) -> Iterator[list[Skill]]:
 
 def _alike_together(skills: list[Skill]) -> list[Skill]:
     """Skills on one subject share their rarest words, so sorting by those seldom lets a cut part them."""
-    words = {skill.id: Gist.of(skill.instruction).terms for skill in skills}
+    words = {skill.id: set(terms(skill.instruction)) for skill in skills}
     counts = Counter(word for each in words.values() for word in each)
 
     def subject(skill: Skill) -> tuple[str, list[tuple[int, str]]]:
