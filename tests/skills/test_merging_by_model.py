@@ -1,7 +1,9 @@
 import json
+import threading
 
 import pytest
 
+from afterwit.skills.consolidation.by_model import MAX_REPLY_TOKENS
 from tests.support.model import INPUT_TOKENS, OUTPUT_TOKENS, Raw, completion, outage
 from tests.support.skills import SKILLS
 
@@ -76,6 +78,7 @@ def test_an_outage_is_shown_and_the_schedule_tries_again_later(afterwit, library
     afterwit.tick("consolidate")
     [run] = library.admin.items("/api/runs", kind="merge_skills")
     assert "HTTP 401" in run["result"]["failed"][0]["error"]
+    assert run["output_tokens"] == 0
 
     afterwit.sql("update due_work set due_at = now()")
     afterwit.tick("consolidate")
@@ -114,6 +117,19 @@ def test_tokens_are_recorded_on_the_run_and_stop_at_the_daily_budget(afterwit, l
 
     afterwit.sql("update model_tokens set day = day - 1")
     assert library.consolidate()["failed"] == []
+
+
+def test_a_call_that_times_out_is_charged_as_if_it_wrote_to_its_limit(admin, skills, scripted_model, monkeypatch):
+    monkeypatch.setattr("afterwit.llm.endpoint.MAX_WAIT_SECONDS", 0.2)
+    monkeypatch.setattr("afterwit.llm.endpoint.MIN_WAIT_SECONDS", 0.1)
+    over = threading.Event()
+    scripted_model.say(lambda data: over.wait(30) and GOOD)
+
+    run = admin.wait(admin.post(f"{SKILLS}/consolidate"))
+    over.set()
+
+    assert "in time" in run["result"]["failed"][0]["error"]
+    assert admin.get("/api/model")["tokens_today"] > run["output_tokens"] == MAX_REPLY_TOKENS
 
 
 def test_a_workspace_that_refuses_the_model_sends_it_nothing(library, admin, skills, scripted_model):

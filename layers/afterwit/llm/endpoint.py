@@ -10,7 +10,7 @@ import httpx2
 import openai
 from pydantic import BaseModel
 
-from afterwit.llm.failures import ModelUnavailable, UnusableReply
+from afterwit.llm.failures import ModelUnavailable, NoAnswerInTime, UnusableReply
 from afterwit.text.cleaning import clean_json
 
 MAX_WAIT_SECONDS = 300.0
@@ -46,8 +46,10 @@ class Endpoint:
             if error.status_code in _REJECTED_STATUSES:
                 raise UnusableReply(f"The model rejected the request with HTTP {error.status_code}.") from None
             raise ModelUnavailable(f"The model's endpoint answered HTTP {error.status_code}.") from None
-        except openai.OpenAIError:
-            raise ModelUnavailable("The model's endpoint could not be reached, or did not answer in time.") from None
+        except openai.OpenAIError as error:
+            if isinstance(error.__cause__, httpx2.ReadTimeout):
+                raise NoAnswerInTime("The model did not answer in time.") from None
+            raise ModelUnavailable("The model's endpoint could not be reached.") from None
         try:
             return body.model_validate(clean_json(json.loads(content)))
         except (ValueError, RecursionError):

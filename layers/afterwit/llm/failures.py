@@ -7,6 +7,10 @@ class ModelUnavailable(Unavailable):
     """The endpoint is down or slow, or no time is left. The same request may work later."""
 
 
+class NoAnswerInTime(ModelUnavailable):
+    """The endpoint took the request and may charge for it, but its reply did not end."""
+
+
 class BudgetSpent(ModelUnavailable):
     """The workspace has used today's tokens."""
 

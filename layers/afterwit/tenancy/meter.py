@@ -14,7 +14,7 @@ from afterwit.db.database import Database
 from afterwit.db.transaction import Transaction
 from afterwit.llm.client import Model
 from afterwit.llm.embedder import MAX_EMBEDDED_CHARACTERS, Embedder
-from afterwit.llm.failures import BudgetSpent, ModelUnavailable, UnusableReply
+from afterwit.llm.failures import BudgetSpent, ModelUnavailable, NoAnswerInTime, UnusableReply
 from afterwit.llm.outgoing import estimate_tokens
 from afterwit.llm.replies import Reply
 from afterwit.settings import Settings
@@ -50,9 +50,10 @@ class Meter:
         """Get a structured reply. `check` raises `UnusableReply` for one that is well formed but wrong."""
         request = json.dumps([model.name, instructions, data, max_tokens], ensure_ascii=False)
         digest = hashlib.sha256(request.encode(errors="replace")).hexdigest()
+        estimate = estimate_tokens([request])
         with self.db.transaction(self.workspace_id) as tx:
             _refuse_known_unusable(tx, digest)
-            _admit(tx, estimate_tokens([request]))
+            _admit(tx, estimate)
         try:
             completion = model.complete(instructions, data, reply, max_tokens=max_tokens, seconds=self.seconds_left())
             self._record(completion.input_tokens, completion.output_tokens)
@@ -62,12 +63,21 @@ class Meter:
         except UnusableReply as error:
             self._remember_unusable(digest, str(error))
             raise
+        except NoAnswerInTime:
+            # It may have gone on writing to its limit. Uncounted, every retry would be free of the budget.
+            self._record(estimate, max_tokens)
+            raise
         return answer
 
     def embed(self, embedder: Embedder, texts: Sequence[str]) -> list[list[float]]:
+        estimate = estimate_tokens(text[:MAX_EMBEDDED_CHARACTERS] for text in texts)
         with self.db.transaction(self.workspace_id) as tx:
-            _admit(tx, estimate_tokens(text[:MAX_EMBEDDED_CHARACTERS] for text in texts))
-        embeddings = embedder.embed(texts, self.seconds_left())
+            _admit(tx, estimate)
+        try:
+            embeddings = embedder.embed(texts, self.seconds_left())
+        except NoAnswerInTime:
+            self._record(estimate)
+            raise
         self._record(embeddings.tokens)
         return embeddings.vectors
 
