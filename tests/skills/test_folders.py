@@ -117,6 +117,17 @@ def test_deleting_a_folder_never_exposes_what_is_in_it(library, admin, teammate)
     assert "Country codes" not in teammate.instructions(library.server_id)
 
 
+def test_deleting_a_folder_does_not_tell_an_editor_whether_it_holds_a_hidden_one(library, admin, editor):
+    empty, holding, safe = (library.add_folder(name, roles=["editor"]) for name in "abc")
+    library.add_folder("hidden", holding, roles=["viewer"])
+
+    assert editor.delete(f"{FOLDERS}/{empty}", expect=403) == editor.delete(f"{FOLDERS}/{holding}", expect=403)
+    for folder in (empty, holding):
+        editor.delete(f"{FOLDERS}/{folder}", move_to=safe)
+
+    assert (paths(editor), paths(admin)) == (["c"], ["c", "c/hidden"])
+
+
 limits = st.lists(st.lists(st.sampled_from("abcd"), max_size=3), max_size=3)
 
 

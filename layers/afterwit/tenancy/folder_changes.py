@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import Field, StringConstraints
 
 from afterwit.db.transaction import Transaction
-from afterwit.errors import Conflict, Invalid
+from afterwit.errors import Conflict, Forbidden, Invalid
 from afterwit.tenancy import audit, folders
 from afterwit.tenancy.callers import Caller, Role
 from afterwit.tenancy.folders import Folder
@@ -80,11 +80,13 @@ def delete(
     target_id = move_to or folder.parent_id
     if target_id and folder.id in folders.resolve(tx, caller, target_id).lineage:
         raise Invalid("move_to must be outside the folder that is deleted.")
+    opens_up = folders.widens(folder.limits, folders.limits_of(tx, caller, target_id))
+    # Refused even if it is empty, or the answer would tell an editor whether it holds a folder hidden from them.
+    if opens_up and not caller.has(Role.ADMIN):
+        raise Forbidden("This folder is limited. Name one that is at least as limited in move_to, or ask an admin.")
     # Waits for whoever is adding an item, and makes those who come later fail.
     tx.execute("select from folders where id = %s for update", [folder.id])
-    exposed = move_items(folder.id, target_id) and folders.widens(
-        folder.limits, folders.limits_of(tx, caller, target_id)
-    )
+    exposed = move_items(folder.id, target_id) and opens_up
     children = [child for child in folders.descendants(tx, folder) if child.parent_id == folder.id]
     if exposed or any(folders.widens(each.limits, _limits(tx, caller, target_id, each.roles)) for each in children):
         raise Conflict(
