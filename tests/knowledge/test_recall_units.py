@@ -37,6 +37,8 @@ def test_an_archived_unit_stays_out_unless_it_is_asked_for(admin):
     assert recalled_ids(admin, "SQS", type="unit") == [new["id"]]
     assert list(asked_for) == [new["id"], old["id"]]
     assert (asked_for[old["id"]]["tier"], asked_for[old["id"]]["superseded_by"]) == ("archived", new["id"])
+    sources = {(item["session_id"], item["superseded_by"]) for item in recall(admin, "SQS", type="message")}
+    assert sources == {("old", new["id"]), ("new", None)}
 
 
 def test_a_contradiction_is_marked_on_both_sides(admin):
@@ -47,6 +49,8 @@ def test_a_contradiction_is_marked_on_both_sides(admin):
     admin.post(f"{UNITS}/{a}/relations", {"relation": "contradicts", "other_id": b})
 
     assert {item["id"]: item["contradicts"] for item in recall(admin, "SQS", type="unit")} == {a: [b], b: [a]}
+    sources = {(item["session_id"], *item["contradicts"]) for item in recall(admin, "SQS", type="message")}
+    assert sources == {("a", b), ("b", a)}
     assert f"CONTRADICTS unit {a}" in admin.cli("recall", "SQS").stdout
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from afterwit.db.transaction import Transaction
 from afterwit.knowledge import relations, retrievals, units
-from afterwit.knowledge.units import Tier, Unit
+from afterwit.knowledge.units import Holder, Tier, Unit
 from afterwit.search import finding
 from afterwit.search.excerpts import excerpt
 from afterwit.search.filters import Filter
@@ -69,14 +69,17 @@ def recall(tx: Transaction, caller: Caller, query: Query, options: Options) -> l
     ranked: list[tuple[float, Unit | Found]] = [*scored, *((message.score, message) for message in found)]
     best = sorted(ranked, key=lambda entry: -entry[0])[: options.limit]
 
-    unit_ids = [each.id for _, each in best if isinstance(each, Unit)]
     places = [(each.session_id, each.position) for _, each in best if not isinstance(each, Unit)]
-    retrievals.count_retrievals(tx, caller, query.text, unit_ids, places)
-    contradictions = relations.contradictions(tx, unit_ids) if unit_ids else {}
+    holders = units.holding(tx, caller, places) if places else []
+    unit_ids = [each.id for _, each in best if isinstance(each, Unit)] + [holder.unit_id for holder in holders]
+    contradictions: dict[UUID, list[UUID]] = {}
+    if unit_ids:
+        retrievals.count_retrievals(tx, caller, query.text, unit_ids)
+        contradictions = relations.contradictions(tx, unit_ids)
     return [
         _unit_item(each, score, query, contradictions.get(each.id, []))
         if isinstance(each, Unit)
-        else _message_item(tx, each, query)
+        else _message_item(tx, each, query, holders, contradictions)
         for score, each in best
     ]
 
@@ -118,7 +121,11 @@ def _unit_item(unit: Unit, score: float, query: Query, contradicts: list[UUID]) 
     )
 
 
-def _message_item(tx: Transaction, message: "Found", query: Query) -> Item:
+def _message_item(
+    tx: Transaction, message: "Found", query: Query, holders: list[Holder], contradictions: dict[UUID, list[UUID]]
+) -> Item:
+    """A message carries its unit's warnings, or an outdated decision would come back unmarked in its own words."""
+    own = [each for each in holders if (each.session_id, each.position) == (message.session_id, message.position)]
     text = message.opening if message.is_whole else messages.text_of(tx, message.session_id, message.position)
     return Item(
         type="message",
@@ -131,4 +138,6 @@ def _message_item(tx: Transaction, message: "Found", query: Query) -> Item:
         position=message.position,
         role=message.role,
         speaker=message.speaker,
+        superseded_by=next((each.superseded_by for each in own if each.superseded_by), None),
+        contradicts=sorted({other for each in own for other in contradictions.get(each.unit_id, [])}),
     )

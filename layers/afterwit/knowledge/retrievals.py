@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from afterwit.db.transaction import Transaction
-from afterwit.knowledge.units import VISIBLE
 from afterwit.runs.kinds import Kind
 from afterwit.runs.schedule import mark_due
 from afterwit.tenancy.callers import Caller
@@ -14,22 +13,12 @@ from afterwit.text.terms import fold
 _TODAY = "(now() at time zone 'utc')::date"
 
 
-def count_retrievals(
-    tx: Transaction, caller: Caller, query: str, unit_ids: Sequence[UUID], messages: Sequence[tuple[UUID, int]] = ()
-) -> None:
-    """Count these units, and those that hold these (session, position) messages, once a member, query and day."""
-    if not unit_ids and not messages:
-        return
+def count_retrievals(tx: Transaction, caller: Caller, query: str, unit_ids: Sequence[UUID]) -> None:
+    """Count these units, once for a member, a query and a day."""
     spelling = " ".join(fold(query).split()).encode()
     now_due = tx.column(
         f"""with returned as (
-                select id from units
-                where {VISIBLE} and id = any(%(units)s::uuid[] || array(
-                    select id from unnest(%(sessions)s::uuid[], %(positions)s::int[]) message (session, at), lateral (
-                        select id from units
-                        where session_id = session and at between first_position and last_position offset 0
-                    ) holder))
-                order by id for no key update
+                select id from units where id = any(%(units)s) order by id for no key update
             ), stale as (
                 delete from unit_retrievals where member_id = %(member_id)s and day < {_TODAY}
             ), counted as (
@@ -42,8 +31,6 @@ def count_retrievals(
         {
             "member_id": caller.member_id,
             "units": list(unit_ids),
-            "sessions": [session_id for session_id, _ in messages],
-            "positions": [position for _, position in messages],
             "digest": hashlib.blake2b(spelling, key=caller.hash_key, digest_size=16).digest(),
             "bar": caller.settings.min_retrievals,
         },

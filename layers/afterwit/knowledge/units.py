@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict
@@ -68,6 +68,15 @@ class Unit(BaseModel):
     created_at: datetime
 
 
+class Holder(NamedTuple):
+    """A unit, and one message in its range."""
+
+    session_id: UUID
+    position: int
+    unit_id: UUID
+    superseded_by: UUID | None
+
+
 def lock(tx: Transaction) -> None:
     """Writers of units take turns, so that nothing is written about what is gone. They all need the graph's lock."""
     entities.lock(tx)
@@ -118,6 +127,23 @@ def mentioning(tx: Transaction, caller: Caller, entity_id: str) -> list[Unit]:
         {"entity": entity_id, "member_id": caller.member_id},
     )
     return load(tx, ids)
+
+
+def holding(tx: Transaction, caller: Caller, messages: list[tuple[UUID, int]]) -> list[Holder]:
+    """The units whose ranges take in these (session, position) messages."""
+    return tx.all(
+        Holder,
+        f"""select * from unnest(%(sessions)s::uuid[], %(positions)s::int[]) message (session_id, position), lateral (
+                select id as unit_id, superseded_by from units
+                where session_id = message.session_id and position between first_position and last_position
+                    and {VISIBLE} offset 0
+            ) holder""",
+        {
+            "member_id": caller.member_id,
+            "sessions": [session_id for session_id, _ in messages],
+            "positions": [position for _, position in messages],
+        },
+    )
 
 
 def reach(caller: Caller) -> Reach:

@@ -22,8 +22,8 @@ class Recalled(Page[Item]):
 
 
 @router.get("/api/recall")
-def search_sessions_and_units(caller: SignedIn, question: Annotated[Question, Query()]) -> Recalled:
+def search_sessions_and_units(caller: SignedIn, query: Annotated[Question, Query()]) -> Recalled:
     """Search messages and units, the best first."""
-    query = preparation.prepare(question.q, services().db, caller, services().embedder)
+    prepared = preparation.prepare(query.q, services().db, caller, services().embedder)
     with transaction(caller) as tx:
-        return Recalled(items=recall.recall(tx, caller, query, question), notice=query.notice)
+        return Recalled(items=recall.recall(tx, caller, prepared, query), notice=prepared.notice)
