@@ -11,7 +11,10 @@ from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from mcp import MCPError
+from mcp_types import CallToolResult, ErrorData
 
+from tests.support import rpc
 from tests.support.people import Person
 
 STATELESS = "2026-07-28"
@@ -147,7 +150,11 @@ class Connected:
         self.tool_ids = {tool["name"]: tool["id"] for tool in self.connector["tools"]}
 
     def call(self, tool, arguments=None, *, by=None):
-        return (by or self.admin).call_tool(self.server_id, tool, arguments)
+        """What the official client would give, for one request in place of its three."""
+        reply = rpc.call(by or self.admin, self.server_id, tool, arguments)
+        if "error" in reply:
+            raise MCPError.from_error_data(ErrorData(**reply["error"]))
+        return CallToolResult.model_validate(reply["result"])
 
 
 def connect(admin, **fields):
