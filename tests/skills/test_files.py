@@ -98,3 +98,10 @@ def test_one_bad_file_is_named_and_the_rest_are_imported(library, tmp_path):
     assert [skill["name"] for skill in json.loads(result.stdout)] == ["pdf-forms"]
     assert "a/SKILL.md: it is not UTF-8" in result.stderr
     assert "b/SKILL.md: A SKILL.md starts with front matter" in result.stderr
+
+
+def test_importing_an_export_changes_nothing_even_if_the_instruction_has_a_procedure_heading(library, admin):
+    skill = library.add(instruction="Read on.\n## Procedure\nOne.\n\\## Procedure", procedure="Two.")
+    text = admin.get(f"{SKILLS}/{skill['id']}/export")["text"]
+
+    assert admin.post(f"{SKILLS}/import", {"text": text, "connector_id": library.connector_id}) == skill

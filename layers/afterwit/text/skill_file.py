@@ -15,6 +15,10 @@ MAX_FRONT_MATTER_LENGTH = 8_000
 
 _PROCEDURE_HEADING = "## Procedure"
 _PROCEDURE = re.compile(r"^## Procedure[ \t]*$", re.MULTILINE | re.IGNORECASE)
+# That heading inside an instruction is escaped as Markdown does it, so that a skill is read back as it was written.
+_BEFORE_HEADING = r"(?=\\*## Procedure[ \t]*$)"
+_NEEDS_ESCAPE = re.compile(rf"^{_BEFORE_HEADING}", re.MULTILINE | re.IGNORECASE)
+_ESCAPE = re.compile(rf"^\\{_BEFORE_HEADING}", re.MULTILINE | re.IGNORECASE)
 _TITLE = re.compile(r"# +(\S.*)\n*")
 # JSON's quoting is YAML's too, except for characters that a reader would change or refuse.
 _UNSAFE_IN_YAML = re.compile("[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]")
@@ -52,7 +56,7 @@ def front_matter(skill: SkillFile) -> dict[str, str | dict[str, str]]:
 
 def render(skill: SkillFile) -> str:
     head = "".join(f"{key}: {_quoted(value)}\n" for key, value in front_matter(skill).items())
-    body = [f"# {skill.title}", skill.instruction]
+    body = [f"# {skill.title}", _NEEDS_ESCAPE.sub(r"\\", skill.instruction)]
     if skill.procedure:
         body += [_PROCEDURE_HEADING, skill.procedure]
     return f"---\n{head}---\n\n" + "\n\n".join(body) + "\n"
@@ -74,7 +78,7 @@ def parse(text: str) -> SkillFile:
         name=slug(name or title),
         title=title,
         when_to_use=description,
-        instruction=instruction.strip(),
+        instruction=_ESCAPE.sub("", instruction).strip(),
         procedure="".join(procedure).strip() or None,
         license=_text(fields, "license"),
         source_url=_text(metadata, "source_url") if isinstance(metadata, dict) else None,
