@@ -162,3 +162,13 @@ def test_a_page_of_long_skills_ends_early_and_the_rest_follows(library, admin, m
 
     assert len(admin.get(SKILLS)["items"]) == 2
     assert admin.items(SKILLS) == skills[::-1]
+
+    for title in "abc":
+        library.edit(skills[0], title=title)
+    versions = f"{SKILLS}/{skills[0]['id']}/versions"
+    assert (len(admin.get(versions)["items"]), len(admin.items(versions))) == (2, 3)
+
+
+def test_an_empty_source_is_none_and_half_an_address_is_refused_in_plain_words(library):
+    assert library.add(source_url=" ")["source_url"] is None
+    assert "starts with https://" in library.add(source_url="example.com/skill", expect=422)["detail"]

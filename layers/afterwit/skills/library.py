@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import accumulate
+from typing import TypeVar
 from uuid import UUID
 
 from pydantic import BaseModel, Field
@@ -28,6 +29,8 @@ SELECT_SKILLS = """
     from skills s
 """
 IN_VISIBLE_FOLDER = "(s.folder_id is null or s.folder_id in (select visible_folders(%(roles)s)))"
+
+_Text = TypeVar("_Text", bound=SkillText)
 
 
 class Selection(BaseModel):
@@ -73,9 +76,7 @@ def browse(tx: Transaction, caller: Caller, selection: Selection, query: Query |
     """Newest first, or with a query one page of the best matches."""
     where, params = _selected(tx, caller, selection)
     if query is None:
-        found = fetch_page(tx, Skill, f"{SELECT_SKILLS} where {where}", params, page)
-        if (fitting := _how_many_fit(found.items)) < len(found.items):
-            found = fetch_page(tx, Skill, f"{SELECT_SKILLS} where {where}", params, PageRequest(fitting, page.cursor))
+        found = _fitting_page(tx, Skill, f"{SELECT_SKILLS} where {where}", params, page)
         return SkillPage(items=found.items, next_cursor=found.next_cursor)
     hits = find(tx, Kind.SKILL, query, Filter(f"select s.id from skills s where {where}", params), page.limit)
     best = get_many(tx, [hit.id for hit in hits])
@@ -84,10 +85,22 @@ def browse(tx: Transaction, caller: Caller, selection: Selection, query: Query |
 
 def history(tx: Transaction, caller: Caller, skill_id: UUID, page: PageRequest) -> Page[SkillVersion]:
     skill = get(tx, caller, skill_id)
-    return fetch_page(tx, SkillVersion, "select * from skill_versions where skill_id = %s", [skill.id], page)
+    return _fitting_page(
+        tx, SkillVersion, "select * from skill_versions where skill_id = %(id)s", {"id": skill.id}, page
+    )
 
 
-def _how_many_fit(skills: list[Skill]) -> int:
+def _fitting_page(
+    tx: Transaction, form: type[_Text], sql: str, params: dict[str, object], page: PageRequest
+) -> Page[_Text]:
+    found = fetch_page(tx, form, sql, params, page)
+    fitting = _how_many_fit(found.items)
+    return (
+        found if fitting >= len(found.items) else fetch_page(tx, form, sql, params, PageRequest(fitting, page.cursor))
+    )
+
+
+def _how_many_fit(skills: Sequence[SkillText]) -> int:
     sizes = accumulate(len(skill.model_dump_json().encode()) for skill in skills)
     return max(1, sum(size <= MAX_PAGE_BYTES for size in sizes))
 

@@ -1,11 +1,12 @@
 """What a skill is."""
 
+import re
 from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Any
 from uuid import UUID
 
-from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StringConstraints
 
 from afterwit.text.cleaning import clean
 from afterwit.text.orders import find_order
@@ -26,13 +27,22 @@ def _one_line(value: object) -> object:
     return " ".join(clean(value).split()) if isinstance(value, str) else value
 
 
+def _web_address(value: str) -> str | None:
+    """Agents fill an optional argument with an empty string, which here means that there is none."""
+    if value and not re.fullmatch(r"https?://\S+", value, re.IGNORECASE):
+        raise ValueError("Give a whole web address, which starts with https:// or http://.")
+    return value or None
+
+
 Title = Annotated[str, StringConstraints(min_length=1, max_length=MAX_TITLE_LENGTH), BeforeValidator(_one_line)]
 WhenToUse = Annotated[
     str, StringConstraints(min_length=1, max_length=MAX_WHEN_TO_USE_LENGTH), BeforeValidator(_one_line)
 ]
 Instruction = Annotated[str, StringConstraints(min_length=1, max_length=MAX_INSTRUCTION_LENGTH), BeforeValidator(_tidy)]
 Procedure = Annotated[str, StringConstraints(max_length=MAX_PROCEDURE_LENGTH), BeforeValidator(_tidy)]
-SourceUrl = Annotated[str, StringConstraints(max_length=MAX_SOURCE_URL_LENGTH, pattern=r"^https?://\S+$")]
+SourceUrl = Annotated[
+    str, StringConstraints(max_length=MAX_SOURCE_URL_LENGTH), BeforeValidator(_one_line), AfterValidator(_web_address)
+]
 License = Annotated[str, StringConstraints(max_length=MAX_LICENSE_LENGTH), BeforeValidator(_one_line)]
 
 
