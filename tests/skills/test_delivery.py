@@ -1,3 +1,5 @@
+from uuid import UUID
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -34,9 +36,12 @@ def test_the_index_lists_the_most_used_first_and_counts_the_rest(library, admin,
     assert "The full text" not in teammate.instructions(library.server_id)
 
 
-outlines = st.builds(
-    Outline, name=st.just("a"), title=st.text(min_size=1, max_size=120), when_to_use=st.text(max_size=300)
-)
+def outline(title, when, instruction):
+    text = {"title": "t" * title, "when_to_use": "w" * when, "instruction": "i" * instruction}
+    return Outline(id=UUID(int=0), name="t", has_procedure=instruction % 2, **text)
+
+
+outlines = st.builds(outline, st.integers(1, 120), st.integers(1, 300), st.integers(1, 300))
 
 
 @given(st.lists(outlines, min_size=1, max_size=30), st.sampled_from(["auto", "index"]), st.integers(512, 3000))

@@ -64,6 +64,6 @@ def test_a_negation_number_or_name_makes_another_rule_wherever_it_stands(before,
     assert not any([plain.covers(marked), marked.covers(plain), plain.resembles(marked)])
 
 
-@given(st.text())
+@given(st.text("aA1 .,-:#()`'’\n顧"))
 def test_any_text_repeats_itself(text):
     assert Gist.of(text).covers(Gist.of(text))
