@@ -1,4 +1,4 @@
-"""Every failure that a caller is told about. A message is safe to show: it never holds a secret or an upstream's URL."""
+"""Every failure that a caller is told about. A message is safe to show: it holds no secret and no upstream's URL."""
 
 
 class AfterwitError(Exception):

@@ -1,4 +1,4 @@
-"""What an operator configures, read from `AFTERWIT_*` variables. A workspace's own choices are in `tenancy.settings`."""
+"""What an operator configures, in `AFTERWIT_*` variables. A workspace's own choices are in `tenancy.settings`."""
 
 from pydantic import IPvAnyNetwork, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict

@@ -1,4 +1,4 @@
-"""Runs each page's `afterwit` commands, HTTP requests and Python, in order, against a workspace that is set up for them."""
+"""Runs each page's `afterwit` commands, HTTP requests and Python, in order, against a workspace set up for them."""
 
 import json
 import re
