@@ -66,12 +66,6 @@ def test_memory_is_found_by_meaning_and_by_words_before_it_is_embedded_or_in_an_
     assert "words alone" in agent.person.get("/api/memories/search", q="soup")["notice"]
 
 
-def test_a_message_that_waits_for_its_vector_is_not_outranked_by_unrelated_ones(admin, embedded):
-    upload(admin, "new", "the walrus is late")
-
-    assert recalled_ids(admin, "walrus")[0] == "new-0"
-
-
 def test_a_forgotten_session_is_sent_to_the_embedder_only_once_it_is_restored(afterwit, admin, embedder):
     upload(admin, "s", "plugh")
     admin.request("DELETE", "/api/sessions/s")

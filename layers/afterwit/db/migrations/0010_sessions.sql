@@ -53,10 +53,8 @@ return coalesce(speaker || ': ', '') || content || coalesce(E'\n' || tool_summar
 
 call searchable_in_passages('sessions', 'session', $$
     select session_id as id, position, message_text(speaker, content, tool_summary) as text,
-           (select owner_id from sessions where (workspace_id, id) = (messages.workspace_id, session_id)) as audience,
-           (select forgotten_at is not null from sessions
-            where (workspace_id, id) = (messages.workspace_id, session_id)) as withheld
-    from messages
+           owner_id as audience, forgotten_at is not null as withheld
+    from messages join sessions on (sessions.workspace_id, sessions.id) = (messages.workspace_id, session_id)
 $$);
 
 create table session_tombstones (
