@@ -22,8 +22,8 @@ LENGTH_STEP = 8
 _ENTRY = struct.Struct(">IHBB")
 
 _APPEND = """
-    insert into search_postings as old (kind, block, term, entries)
-    select %s, %s, term, decode(entries, 'hex')
+    insert into search_postings as old (workspace_id, kind, block, term, entries)
+    select %s, %s, %s, term, decode(entries, 'hex')
     from unnest(string_to_array(%s, ' '), string_to_array(%s, ' ')) as added (term, entries)
     on conflict (workspace_id, kind, term, block) do update set entries = old.entries || excluded.entries
 """
@@ -60,7 +60,7 @@ class Batch:
         terms = sorted(self._entries)
         entries = [self._entries[term].hex() for term in terms]
         # Joined, because psycopg is slow to encode an array. No term has a space.
-        tx.execute(_APPEND, [kind.value, block, " ".join(terms), " ".join(entries)])
+        tx.execute(_APPEND, [tx.workspace_id, kind.value, block, " ".join(terms), " ".join(entries)])
 
 
 def read(tx: Transaction, kind: Kind, terms: Sequence[str]) -> list[tuple[bytes, bytes]]:

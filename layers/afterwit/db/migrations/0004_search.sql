@@ -41,6 +41,7 @@ create table search_postings (
     entries bytea storage external not null,
     primary key (workspace_id, kind, term, block)
 ) with (fillfactor = 70);
+alter table search_postings alter entries set statistics 0;  -- Costly to gather, and no query can use them.
 create index on search_postings (block, workspace_id);
 call isolate('search_postings');
 

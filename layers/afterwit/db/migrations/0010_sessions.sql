@@ -46,6 +46,9 @@ create table messages (
     primary key (workspace_id, session_id, position),
     foreign key (workspace_id, session_id) references sessions on delete cascade
 );
+-- Costly to gather, and no query can use them.
+alter table messages alter content set statistics 0, alter tool_calls set statistics 0,
+    alter tool_summary set statistics 0;
 call isolate('messages');
 
 create function message_text(speaker text, content text, tool_summary text) returns text language sql immutable
