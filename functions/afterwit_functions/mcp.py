@@ -6,14 +6,17 @@ from typing import Any
 from urllib.parse import urlsplit
 from uuid import UUID
 
-from afterwit.calls.recording import Outcome
-from afterwit.errors import AfterwitError, NotFound
-from afterwit.gateway import endpoint
-from afterwit.gateway.messages import Response
-from afterwit_functions import mcp_access
-from afterwit_functions.http_events import Event, Reply, body_of, problem, problem_for, public_url
-from afterwit_functions.observability import Metric, count, logger, observed
-from afterwit_functions.wiring import services
+from afterwit_functions import loading
+
+with loading.for_good():
+    from afterwit.calls.recording import Outcome
+    from afterwit.errors import AfterwitError, NotFound
+    from afterwit.gateway import endpoint
+    from afterwit.gateway.messages import Response
+    from afterwit_functions import mcp_access
+    from afterwit_functions.http_events import Event, Reply, body_of, problem, problem_for, public_url
+    from afterwit_functions.observability import Metric, count, logger, observed
+    from afterwit_functions.wiring import services
 
 _MAX_TEXT_BYTES = 1_000_000
 """Escaping can triple a body inside Lambda's JSON reply, so a larger one goes as base64."""

@@ -17,7 +17,7 @@ def titles(person, server_id, **arguments):
 
 
 def test_the_index_lists_the_most_used_first_and_counts_the_rest(library, admin, teammate):
-    for number in range(12):
+    for number in range(24):
         library.add(f"Subject {number}", f"The full text of rule {number}.")
     teammate.call_tool(library.server_id, "skill_get", {"skill": "Subject 11"})
     admin.patch(f"/api/servers/{library.server_id}", {"skill_budget": 512})
@@ -26,12 +26,12 @@ def test_the_index_lists_the_most_used_first_and_counts_the_rest(library, admin,
 
     entries = [line for line in text.splitlines() if line.startswith("- ")]
     assert entries[:2] == ["- Subject 11: Creating an order", "- Subject 0: Creating an order"]
-    assert text.endswith(f"skills_list has {12 - len(entries)} more.")
+    assert text.endswith(f"skills_list has {24 - len(entries)} more.")
     assert len(text) <= 512
     assert "_intent" in text
 
     admin.patch(f"/api/servers/{library.server_id}", {"skill_delivery": "inline"})
-    assert teammate.instructions(library.server_id).count("The full text") == 12
+    assert teammate.instructions(library.server_id).count("The full text") == 24
     admin.patch(f"/api/servers/{library.server_id}", {"skill_delivery": "index", "skill_budget": 9000})
     assert "The full text" not in teammate.instructions(library.server_id)
 

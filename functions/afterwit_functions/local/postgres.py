@@ -42,7 +42,7 @@ class Cluster:
         self._data_path = "/proc/self/cwd" if self._user and sys.platform == "linux" else "."
         # A socket's path ends at about 100 bytes, which the data folder or TMPDIR could pass.
         self._sockets = Path(tempfile.mkdtemp(prefix="afterwit-", dir="/tmp"))
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: subprocess.Popen[Any] | None = None
 
     def address(self, database: str = OWNER, user: str = OWNER) -> str:
         return make_conninfo(host=str(self._sockets), port=5432, user=user, dbname=database)
@@ -51,12 +51,13 @@ class Cluster:
         if not self._folder.exists():
             self._initialise()
         self._own(self._sockets)
-        server = [self._bin / "postgres", "-D", self._data_path, "-k", self._sockets, "-p", "5432", "-h", ""]
+        sockets = str(self._sockets)
+        server = [str(self._bin / "postgres"), "-D", self._data_path, "-k", sockets, "-p", "5432", "-h", ""]
         options = [f"--{setting}" for setting in (*_SETTINGS, *self._options)]
         self._wait_for_earlier_server()
         with self._log.open("ab") as log:
             self._process = subprocess.Popen(
-                ["/bin/sh", "-c", _STOP_WITH_PARENT, self._sockets, *server, *options],
+                ["/bin/sh", "-c", _STOP_WITH_PARENT, sockets, *server, *options],
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
@@ -90,7 +91,7 @@ class Cluster:
         while (self._folder / "postmaster.pid").exists() and time.monotonic() < deadline:
             time.sleep(0.05)
 
-    def _create_database(self, process: subprocess.Popen[bytes]) -> None:
+    def _create_database(self, process: subprocess.Popen[Any]) -> None:
         """As on Aurora, the owner is no superuser."""
         with self._connect_when_ready(process) as connection:
             if not connection.execute("select from pg_roles where rolname = %s", [OWNER]).rowcount:
@@ -98,7 +99,7 @@ class Cluster:
             if not connection.execute("select from pg_database where datname = %s", [OWNER]).rowcount:
                 connection.execute(f"create database {OWNER} owner {OWNER}")
 
-    def _connect_when_ready(self, process: subprocess.Popen[bytes]) -> psycopg.Connection[Any]:
+    def _connect_when_ready(self, process: subprocess.Popen[Any]) -> psycopg.Connection[Any]:
         deadline = time.monotonic() + START_SECONDS
         while process.poll() is None and time.monotonic() < deadline:
             try:

@@ -3,7 +3,7 @@
 import pkgutil
 from functools import cache
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import ValidationError
 from pydantic.json_schema import GenerateJsonSchema
@@ -34,7 +34,7 @@ def define(tool: Builtin[Any]) -> dict[str, Any]:
     return {
         "name": tool.name,
         "description": tool.description,
-        "inputSchema": schema_of(tool.arguments),
+        "inputSchema": schema_of(cast(type, tool.arguments)),
         "annotations": {"readOnlyHint": tool.read_only, "destructiveHint": tool.destructive, "openWorldHint": False},
     }
 

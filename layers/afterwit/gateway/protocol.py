@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import mcp_types as types
-from mcp.server.caching import CACHEABLE_METHODS, CacheHint
+from mcp.server.caching import CacheableMethod, CacheHint
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
@@ -20,7 +20,8 @@ from afterwit.gateway.messages import Message, Response
 
 _INFO = {"name": "afterwit", "title": "Afterwit", "version": "1"}  # Of the MCP surface, which only ever grows.
 # What is listed depends on the caller, and a revocation must hold from the next request.
-_NEVER_SHARED = dict.fromkeys(CACHEABLE_METHODS, CacheHint(ttl_ms=0, scope="private"))
+_PRIVATE = CacheHint(ttl_ms=0, scope="private")
+_NEVER_SHARED: dict[CacheableMethod, CacheHint] = dict.fromkeys(get_args(CacheableMethod), _PRIVATE)
 
 _Request = ServerRequestContext[Any, Any]
 
@@ -84,9 +85,9 @@ class Exchange:
             self._reply, self.outcome = tools.call(self.context, self.prepared, name, self.message.arguments or {})
         return self._reply
 
-    async def _around(self, request: _Request, call_next: CallNext) -> HandlerResult:
+    async def _around(self, ctx: _Request, call_next: CallNext) -> HandlerResult:
         try:
-            answer = await call_next(request)
+            answer = await call_next(ctx)
         except NotFound as error:
             raise MCPError(types.INVALID_PARAMS, str(error)) from None
         except (MCPError, ValidationError):
@@ -95,7 +96,7 @@ class Exchange:
             self.failure = error
             raise MCPError(types.INTERNAL_ERROR, "Internal error") from None
         if self._reply and self._reply.result is not None and isinstance(answer, dict):
-            return results.for_client(self._reply.result, answer, request.protocol_version)
+            return results.for_client(self._reply.result, answer, ctx.protocol_version)
         return answer
 
 

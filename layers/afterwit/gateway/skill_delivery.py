@@ -25,18 +25,22 @@ _MARKDOWN = "text/markdown"
 _URI = re.compile(r"skill://([a-z0-9-]{1,64})/SKILL\.md")
 
 _Skill = TypeVar("_Skill", bound=Outline)
+_ROOM = f"""select case skill_delivery when 'inline' then {composing.MAX_INLINE_LENGTH} else skill_budget end
+            from servers where id = %(server_id)s"""
 
 
 def instructions(context: Context) -> str:
+    outlines, params = serving.outlines_statement(context.caller, context.server_id)
     skills, servers = context.batch(
-        serving.outlines_statement(context.caller, context.server_id),
+        (composing.within_reach(outlines, _ROOM), params),
         ("select skill_delivery, skill_budget from servers where id = %s", [context.server_id]),
     )
     if not servers:
         raise NotFound("There is no such server in your workspace.")
     opening = f"{_OPENING} {intent.REQUEST}" if context.learns else _OPENING
     mode, budget = servers[0]["skill_delivery"], servers[0]["skill_budget"]
-    return composing.compose(opening, [Outline(**row) for row in skills], mode, budget)
+    total = skills[0]["total"] if skills else 0
+    return composing.compose(opening, [Outline(**row) for row in skills], mode, budget, total)
 
 
 def guide(context: Context, opening: str, budget: int) -> str:

@@ -15,7 +15,18 @@ _INDEX_LEAD = (
 )
 
 
-def compose(preamble: str, skills: Sequence[Outline], mode: str, budget: int) -> str:
+def within_reach(outlines: str, budget: str) -> str:
+    """SQL for the first of `outlines`, up to one more than an index of that budget could list, and the `total`."""
+    return f"""
+        select * from (
+            select *, count(*) over () as total,
+                   sum(length(title) + least(length(when_to_use), {WHEN_IN_INDEX_LENGTH}))
+                       over (rows between unbounded preceding and 1 preceding) as before
+            from ({outlines}) outline
+        ) sized where coalesce(before, 0) <= ({budget})"""
+
+
+def compose(preamble: str, skills: Sequence[Outline], mode: str, budget: int, total: int | None = None) -> str:
     """`mode` is inline, index or auto, and `skills` come most used first. Only `inline` may pass the budget."""
     if not skills:
         return preamble
@@ -23,7 +34,7 @@ def compose(preamble: str, skills: Sequence[Outline], mode: str, budget: int) ->
         full = "\n\n".join([preamble, _FULL_LEAD, *map(_in_full, skills)]).lstrip()
         if len(full) <= (MAX_INLINE_LENGTH if mode == "inline" else budget):
             return full
-    return _index(f"{preamble}\n\n{_INDEX_LEAD}".lstrip(), skills, budget)
+    return _index(f"{preamble}\n\n{_INDEX_LEAD}".lstrip(), skills, budget, total or len(skills))
 
 
 def _in_full(skill: Outline) -> str:
@@ -31,15 +42,15 @@ def _in_full(skill: Outline) -> str:
     return f'{text}\nFor the steps, call skill_get("{skill.name}").' if skill.has_procedure else text
 
 
-def _index(opening: str, skills: Sequence[Outline], budget: int) -> str:
-    room = budget - len(opening) - len(_ending(len(skills)))
+def _index(opening: str, skills: Sequence[Outline], budget: int, total: int) -> str:
+    room = budget - len(opening) - len(_ending(total))
     lines = []
     for line in map(_entry, skills):
         room -= len(line)
         if room < 0:
             break
         lines.append(line)
-    return opening + "".join(lines) + _ending(len(skills) - len(lines))
+    return opening + "".join(lines) + _ending(total - len(lines))
 
 
 def _entry(skill: Outline) -> str:
