@@ -25,7 +25,9 @@ def example_of(schema: Schema, components: dict[str, Schema], *, whole: bool) ->
             if schema.get(declared) is not None:
                 return schema[declared]
         if choices := schema.get("anyOf") or schema.get("oneOf"):
-            return build({"title": schema.get("title", "")} | choices[0], depth)
+            # Made-up text would not fit a pattern, so an optional field that has one is shown as null.
+            choice = min(choices, key=lambda each: "pattern" in each)
+            return build({"title": schema.get("title", "")} | choice, depth)
         if schema.get("type") == "array":
             return [build(schema.get("items", {}), depth + 1)] if depth < _MAX_DEPTH else []
         if schema.get("type") == "object":

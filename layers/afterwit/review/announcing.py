@@ -10,9 +10,9 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from afterwit.errors import UpstreamFailed
+from afterwit.lessons.phrases import counted
 from afterwit.outbound.client import Outbound
 from afterwit.outbound.deadline import Deadline
-from afterwit.review.items import counted
 from afterwit.review.webhook import SECRET_PREFIX, Destination
 from afterwit.runs.job import Job
 from afterwit.runs.kinds import Kind

@@ -7,8 +7,9 @@ from uuid import UUID
 from afterwit.db.transaction import Transaction
 from afterwit.graph.pairs import Pair
 from afterwit.knowledge.sharing.proposals import Proposal
+from afterwit.lessons.phrases import counted
 from afterwit.memory.items import Memory
-from afterwit.review.items import ItemKind, Replaced, ReviewItem, counted
+from afterwit.review.items import ItemKind, Replaced, ReviewItem
 from afterwit.skills import library
 from afterwit.skills.skill import Skill, SkillKind, Source
 
@@ -128,7 +129,8 @@ def _skill_evidence(skill: Skill, names: Names) -> Iterator[str]:
         yield f"Seen {counted(facts['times'], 'time')} with {tools}, from {people}{codes}."
     if "failures_caught" in facts:
         yield f"It would have caught {facts['failures_caught']:,} of {counted(facts['failures'], 'failure')}."
-        yield f"It would have flagged {facts['successes_flagged']:,} of {counted(facts['successes'], 'success', 'successes')}."
+        successes = counted(facts["successes"], "success", "successes")
+        yield f"It would have flagged {facts['successes_flagged']:,} of {successes}."
     if "model" in facts:
         yield f"Written by the model {facts['model']}."
 

@@ -44,7 +44,3 @@ class ReviewItem(BaseModel):
     version: int | None = None
     """Send it with a decision, to be sure of applying what was read."""
     created_at: datetime
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
