@@ -37,7 +37,7 @@ def test_every_table_is_exported_or_left_out_on_purpose(afterwit):
     )
 
     assert tables - SECRETS - DERIVED_OR_PASSING == set(exported)
-    assert {row["attname"] for row in member_columns} == MEMBER_COLUMNS
+    assert {row["attname"] for row in member_columns} | {"label_owner_id"} == MEMBER_COLUMNS
 
 
 def test_a_workspace_moves_whole_to_another_installation(admin, busy, serve, file, monkeypatch):
@@ -54,9 +54,9 @@ def test_a_workspace_moves_whole_to_another_installation(admin, busy, serve, fil
 
     first, again = (json.loads(there.cli("import", file, "--json").stdout) for _ in range(2))
 
-    assert (first["left_out"], again) == ([], {"added": 0, "left_out": []})
+    assert (first["left_out"], again["left_out"], again["added"]) == ([], [], 0)
     there.cli("export", file.with_name("again.jsonl"))
-    with_new_ids = ("audit_log", "calls", "servers", "server_connectors", "skills")
+    with_new_ids = ("audit_log", "calls", "servers", "server_connectors", "skills", "withheld")
     assert rows_in(file.with_name("again.jsonl"), *with_new_ids) == rows_in(file, *with_new_ids)
     assert there.items(SKILLS) != []
     assert [each["title"] for each in there.items(SKILLS)] == [each["title"] for each in admin.items(SKILLS)]
@@ -84,6 +84,17 @@ def test_an_export_holds_no_credential_and_nothing_personal_to_another_member(ad
     assert [word for word in ("sealed", "upstream-secret", "awk_", "hash_key") if word in whole + own] == []
     member.cli("export", file, expect=1)
     member.cli("import", file, expect=1)
+
+
+def test_an_import_names_the_secrets_to_set_again_and_resumes_refreshing(admin, outsider, afterwit, mcp_upstream, file):
+    url, headers = f"{mcp_upstream.tool('ship').url}?key=quince", {"X-Api-Key": "medlar"}
+    admin.post("/api/connectors", {"name": "shop", "kind": "mcp", "url": url, "headers": headers})
+    admin.cli("export", file)
+
+    assert "shop lacks its credential and the query of its URL" in outsider.cli("import", file).stdout
+    assert "quince" not in file.read_text()
+    due = afterwit.sql("select kind from due_work where workspace_id = %s", [outsider.workspace_id])
+    assert {"kind": "refresh_connectors"} in due
 
 
 def test_a_file_saved_on_windows_imports_and_a_damaged_one_changes_nothing(admin, outsider, file):

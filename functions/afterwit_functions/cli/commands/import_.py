@@ -16,8 +16,7 @@ PAGE_RECORDS = 1000
 MAX_SHOWN = 20
 
 _NEXT_STEPS = (
-    "An export has no credentials or keys. Set them with `afterwit connectors edit` and `afterwit members reset-key`. "
-    "Servers have new URLs: see `afterwit servers list`."
+    "Members need new keys (`afterwit members reset-key`), and servers have new URLs (`afterwit servers list`)."
 )
 
 
@@ -33,14 +32,19 @@ def import_(file: Path, as_json: bool) -> None:
     version, count = _check(file)
     records = (line for line in _lines(file) if "table" in line)
     hidden = not progress_console.is_terminal
-    added, left_out = 0, []
+    added, left_out, to_set = 0, [], []
     for items, last in _pages(track(records, "Importing", count, console=progress_console, disable=hidden)):
         reply = api.post("/api/import", {"version": version, "items": items, "last": last})
         added += reply["added"]
         left_out += reply["left_out"]
+        to_set += reply["to_set"]
     notes = [f"Left out {each['table']} {each['key']}: {each['reason']}." for each in left_out[:MAX_SHOWN]]
     summary = f"Added {added:,} rows, and left out {len(left_out):,}."
-    show({"added": added, "left_out": left_out}, as_json, *notes, summary, _NEXT_STEPS)
+    steps = [
+        f"The connector {each['connector']} lacks {' and '.join(each['lacks'])}: see `afterwit connectors edit`."
+        for each in to_set
+    ]
+    show({"added": added, "left_out": left_out, "to_set": to_set}, as_json, *notes, summary, *steps, _NEXT_STEPS)
 
 
 def _check(file: Path) -> tuple[int, int]:

@@ -12,7 +12,7 @@ from afterwit.db.paging import Page
 from afterwit.db.transaction import Transaction
 from afterwit.errors import Invalid
 from afterwit.lifecycle.transfer.parts import FORMAT_VERSION, MEMBER_COLUMNS, PARTS, SELF, Part
-from afterwit.lifecycle.transfer.records import SETTINGS, Record, column_types
+from afterwit.lifecycle.transfer.records import SETTINGS, WITHHELD, Record, column_types
 from afterwit.tenancy import audit
 from afterwit.tenancy.callers import Caller, Role
 
@@ -43,6 +43,7 @@ def export_page(tx: Transaction, caller: Caller, scope: ExportScope, cursor: str
         if cursor is None:
             audit.record(tx, caller, "workspace.exported", caller.workspace_id)
             records.append(Record(table=SETTINGS, row=caller.settings.model_dump(mode="json")))
+            records += _withheld(tx)
     size = 0
     for position, record in _records_from(tx, caller, scope, _position(cursor)):
         records.append(record)
@@ -52,6 +53,17 @@ def export_page(tx: Transaction, caller: Caller, scope: ExportScope, cursor: str
                 items=records, next_cursor=urlsafe_b64encode(position.model_dump_json().encode()).decode()
             )
     return ExportPage(items=records)
+
+
+def _withheld(tx: Transaction) -> list[Record]:
+    connectors = tx.rows(
+        """select name, array_remove(array[case when sealed_credential is not null then 'its credential' end,
+                                           case when sealed_query is not null then 'the query of its URL' end,
+                                           case when sealed_spec_query is not null
+                                                then 'the query of its description''s URL' end], null)
+           from connectors order by name, id"""
+    )
+    return [Record(table=WITHHELD, row={"connector": name, "lacks": lacks}) for name, lacks in connectors if lacks]
 
 
 def _position(cursor: str | None) -> _Position:

@@ -22,7 +22,7 @@ from afterwit.lifecycle.transfer.parts import (
     SELF,
     Part,
 )
-from afterwit.lifecycle.transfer.records import SETTINGS, Record, column_types
+from afterwit.lifecycle.transfer.records import SETTINGS, WITHHELD, Record, column_types
 from afterwit.runs import schedule
 from afterwit.runs.kinds import Kind
 from afterwit.search import index
@@ -34,7 +34,14 @@ from afterwit.tenancy.inputs import Input, validated
 Row = dict[str, Any]
 
 _PARTS = {part.table: part for part in PARTS}
-_DUE_AFTERWARDS = (Kind.MINE_LESSONS, Kind.DISTIL_SESSIONS, Kind.EXPIRE_CALLS, Kind.EXPIRE_MEMORIES, Kind.REBUILD_GRAPH)
+_DUE_AFTERWARDS = (
+    Kind.MINE_LESSONS,
+    Kind.DISTIL_SESSIONS,
+    Kind.EXPIRE_CALLS,
+    Kind.EXPIRE_MEMORIES,
+    Kind.REFRESH_CONNECTORS,
+    Kind.REBUILD_GRAPH,
+)
 _LEFT_BECAUSE = {
     psycopg.errors.UniqueViolation: "the workspace has another with that name",
     psycopg.errors.ForeignKeyViolation: "what it belongs to is not in the workspace",
@@ -55,9 +62,15 @@ class LeftOut(BaseModel):
     reason: str
 
 
+class Withheld(Input):
+    connector: str
+    lacks: list[str]
+
+
 class ImportedPage(BaseModel):
     added: int = 0
     left_out: list[LeftOut] = []
+    to_set: list[Withheld] = Field([], description="The connectors whose secrets stayed behind.")
 
 
 def import_page(tx: Transaction, caller: Caller, page: ImportPage) -> ImportedPage:
@@ -69,6 +82,8 @@ def import_page(tx: Transaction, caller: Caller, page: ImportPage) -> ImportedPa
         rows = [record.row for record in records]
         if table == SETTINGS:
             consent.update_settings(tx, caller, validated(SettingsChange, rows[-1]))
+        elif table == WITHHELD:
+            result.to_set += [validated(Withheld, row) for row in rows]
         elif table not in _PARTS:
             raise Invalid(f"An export has no table '{table}'. Is this installation older than the one that made it?")
         elif table not in NOT_IMPORTED:

@@ -12,14 +12,16 @@ FORMAT_VERSION = 1
 SELF = "self"
 
 OWNER_COLUMN = "owner_id"
-MEMBER_COLUMNS = frozenset({OWNER_COLUMN, "member_id", "author_id", "created_by", "edited_by", "proposer_id"})
+MEMBER_COLUMNS = frozenset(
+    {OWNER_COLUMN, "member_id", "author_id", "created_by", "edited_by", "proposer_id", "label_owner_id"}
+)
 
 
 @dataclass(frozen=True)
 class Part:
     table: str
     shared: str = "true"
-    """Which rows a workspace's export holds. `%(me)s` is whoever exports."""
+    """Which rows a workspace's export holds. `t` is the row, and `%(me)s` is whoever exports."""
     personal: str = "false"
     """Which rows a member's own export holds."""
     key: tuple[str, ...] = ("id",)
@@ -37,14 +39,20 @@ _OWN = "owner_id = %(me)s"
 _READABLE = f"(owner_id is null or {_OWN})"
 _IN_OWN_SESSION = f"session_id in (select id from sessions where {_OWN})"
 _IN_READABLE_SESSION = f"session_id in (select id from sessions where {_READABLE})"
-_OTHERS_ITEMS = " union all ".join(f"select id::text from {table} where not {_OWN}" for table in ("units", "memories"))
-_EDGE = f"""not exists (select from ({_OTHERS_ITEMS}) other where other.id = subject_id)
-            and not exists (select from ({_OTHERS_ITEMS}) other where other.id = object_id)"""
+# These look up each row's own ends by index. Comparing with a whole set would cost that set again on every page.
+_EDGE = " and ".join(
+    f"""case when {end}_type = '{type_}'
+             then (select {_OWN} from {table} where id = {end}_id::uuid) is not false else true end"""
+    for end in ("subject", "object")
+    for type_, table in (("unit", "units"), ("memory", "memories"))
+)
 # An entity that only another member's personal items name is part of those items.
-_ENTITY = f"""canonical_id in (
-    select canonical_id from entities where declared or curated
-    union select unnest(array[subject_id, object_id]) from edges where {_EDGE})"""
-_PAIR = " and ".join(f"{end} in (select id from entities where {_ENTITY})" for end in ("alias_id", "entity_id"))
+_ENTITY = f"""coalesce(
+    (select true from entities same where same.canonical_id = t.canonical_id and (declared or curated) limit 1),
+    (select true from edges where subject_id = t.canonical_id and {_EDGE} limit 1),
+    (select true from edges where object_id = t.canonical_id and {_EDGE} limit 1),
+    false)"""
+_PAIR = " and ".join(f"(select {_ENTITY} from entities t where t.id = {end})" for end in ("alias_id", "entity_id"))
 _OWN_PROPOSAL = "(kind = 'import' or status <> 'dismissed' or proposer_id = %(me)s)"
 
 PARTS = [

@@ -9,6 +9,8 @@ from afterwit.lifecycle.transfer.parts import Part
 from afterwit.tenancy.inputs import Input
 
 SETTINGS = "settings"
+WITHHELD = "withheld"
+"""Says which secrets a connector had, so that whoever imports it knows what to set again."""
 
 
 class Record(Input):
@@ -18,7 +20,7 @@ class Record(Input):
 
 
 def column_types(tx: Transaction, part: Part) -> dict[str, str]:
-    """The columns that travel, with their SQL types. They are read from the catalogue, so a new one is not forgotten."""
+    """The columns that travel, with their SQL types. They come from the catalogue, so a new one is not forgotten."""
     columns = tx.rows(
         """select attname, format_type(atttypid, null) from pg_attribute
            where attrelid = %s::regclass and attnum > 0 and not attisdropped and attgenerated = '' order by attnum""",
