@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -31,7 +31,9 @@ def _is_json_lines(file: TextIO) -> bool:
     if not head:
         return True
     opens_a_document = head[0] == "{" or head[0].startswith("[")
-    return not opens_a_document and any(line.startswith("{") and line.endswith("}") for line in head)
+    is_object = [line.startswith("{") and line.endswith("}") for line in head]
+    # No document has two objects in a row without a comma, so they outweigh a first line such as `[INFO] Started`.
+    return any(map(all, pairwise(is_object))) if opens_a_document else any(is_object)
 
 
 def _lines(path: Path, file: TextIO, problems: list[Problem]) -> Iterator[tuple[int, Any]]:
@@ -53,11 +55,13 @@ def _document(path: Path, file: TextIO, problems: list[Problem]) -> Iterator[tup
     if path.stat().st_size > MAX_DOCUMENT_BYTES:
         problems.append(Problem(path, None, f"is over {MAX_DOCUMENT_BYTES >> 20} MiB; split it, or use JSON Lines"))
         return
+    text = file.read()
     try:
-        value = json.load(file)
+        value = json.loads(text)
+        del text  # It may be a gigabyte.
         for item in value if isinstance(value, list) else [value]:
             yield None, clean_json(item)
-    except (json.JSONDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         problems.append(Problem(path, getattr(error, "lineno", None), _explain(error)))
 
 
