@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from afterwit.text.json_input import MAX_JSON_VALUES
 from tests.lessons import logs
 
 
@@ -25,3 +26,9 @@ def test_a_document_with_a_number_too_long_to_read_is_reported_and_the_other_fil
 
     assert learned["calls"] == 4
     assert ["digits.json" in problem for problem in learned["problems"]] == [True]
+
+
+def test_a_request_of_very_many_tiny_values_is_refused_before_each_becomes_an_error(admin):
+    refusal = admin.post("/api/memories", {"content": "Vans are red.", "tags": [0] * MAX_JSON_VALUES}, expect=413)
+
+    assert f"{MAX_JSON_VALUES:,}" in refusal["detail"]
