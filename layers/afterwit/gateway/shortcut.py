@@ -1,4 +1,4 @@
-"""Lets a well-formed `tools/call` skip the SDK's transport, whose tasks and streams cost a third of a call's CPU.
+"""Lets a well-formed `tools/call` skip the SDK's transport, whose tasks and streams cost up to a third of its CPU.
 
 The SDK's own checks say what is well-formed. Anything else goes through the transport, which words every refusal.
 """
