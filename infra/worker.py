@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from aws_cdk import Duration
+from aws_cdk import Aws, Duration
+from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_scheduler as scheduler
 from aws_cdk import aws_sqs as sqs
@@ -56,11 +57,17 @@ class Worker(Construct):
         self.function.live.configure_async_invoke(
             on_failure=SqsDestination(self.dead_letters), max_event_age=_STALE_TICK
         )
+        ours = iam.ServicePrincipal("scheduler.amazonaws.com").with_conditions(
+            {"StringEquals": {"aws:SourceAccount": Aws.ACCOUNT_ID}}
+        )
+        role = iam.Role(self, "ScheduleRole", assumed_by=ours)
         target = LambdaInvoke(
             self.function.live,
+            role=role,
             input=scheduler.ScheduleTargetInput.from_object(SCHEDULE_EVENT),
             dead_letter_queue=self.dead_letters,
             max_event_age=_STALE_TICK,
         )
         when = scheduler.ScheduleExpression.expression(expression)
-        scheduler.Schedule(self, "Schedule", schedule=when, target=target)
+        # A rate fires as soon as it is created, so it waits for the role's policy and not only for the role.
+        scheduler.Schedule(self, "Schedule", schedule=when, target=target).node.add_dependency(role)

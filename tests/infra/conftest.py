@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,8 @@ from afterwit_functions.observability import logger
 from tests.infra.templates import Template
 
 ROOT = Path(__file__).parents[2]
+QUICK_STACK = "services"  # The default profile, with a model and an issuer.
+SLOW_STACKS = ["default", "production", "options"]
 OFFLINE = {
     "AWS_ACCESS_KEY_ID": "testing",
     "AWS_SECRET_ACCESS_KEY": "testing",
@@ -31,29 +34,37 @@ def offline():
 
 
 @pytest.fixture(scope="session")
-def assembly(tmp_path_factory, offline):
-    """Synthesized once for all of xdist's workers. A finding of cdk-nag fails it."""
+def synthesized(tmp_path_factory, offline):
+    """Gives a stack by name, synthesized once for all of xdist's workers. A finding of cdk-nag fails it."""
     base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "assembly"
-    with folder.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "passed").exists():
-            command = [sys.executable, "-m", "tests.infra.stacks", folder]
-            subprocess.run(command, cwd=ROOT, env=offline, check=True)
-            (folder / "passed").touch()
-    return folder
+
+    @cache
+    def template(name):
+        together = [name] if name == QUICK_STACK else SLOW_STACKS
+        folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / f"assembly-{together[0]}"
+        with folder.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (folder / "passed").exists():
+                command = [sys.executable, "-m", "tests.infra.stacks", folder, *together]
+                # CDK's built-in template checks take longer than all the rest. cdk-nag runs either way.
+                quicker = {"CDK_VALIDATION": "false"} if name == QUICK_STACK else {}
+                subprocess.run(command, cwd=ROOT, env=offline | quicker, check=True)
+                (folder / "passed").touch()
+        return Template(folder / f"{name}.template.json")
+
+    return template
 
 
-@pytest.fixture(scope="session")
-def stacks(assembly):
-    return {path.name.partition(".")[0]: Template(path) for path in assembly.glob("*.template.json")}
+@pytest.fixture(params=[QUICK_STACK, *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW_STACKS)])
+def stack(request, synthesized):
+    return synthesized(request.param)
 
 
 @pytest.fixture(scope="module")
-def _deployment(stacks, model_server):
+def _deployment(synthesized, model_server):
     from tests.infra.deployment import deployed  # moto takes a second to import.
 
-    with deployed(stacks["services"], model_server.url) as aws:
+    with deployed(synthesized(QUICK_STACK), model_server.url) as aws:
         aws.invoke("migrate", {})
         yield aws
 

@@ -21,7 +21,7 @@ def request_for(operation, params):
             return "sqs:SendMessage", f"arn:aws:sqs:{REGION}:{ACCOUNT}:{params['QueueUrl'].rpartition('/')[2]}", keys
         case "StartExecution":
             return "states:StartExecution", params["stateMachineArn"], keys
-    raise NotImplementedError(operation)
+    raise ValueError(f"Say here which permission {operation} needs.")
 
 
 def allows(statements, action, resource, keys):

@@ -77,7 +77,7 @@ class Resources:
                 return {"ApiEndpoint": self._url}
             case "Logs::LogGroup":
                 return {"Arn": f"arn:aws:logs:{REGION}:{ACCOUNT}:log-group:{name}:*"}
-        raise NotImplementedError(kind)
+        raise ValueError(f"Say here what stands in for {kind}.")
 
     def _secret(self, name, recipe):
         value = self.secrets.get_random_password(

@@ -1,4 +1,4 @@
-"""Synthesizes the stacks under test into the folder that it is given, with an empty bundle."""
+"""Synthesizes the named stacks into a folder, with an empty bundle: `python -m tests.infra.stacks FOLDER NAME...`."""
 
 import sys
 from pathlib import Path
@@ -48,17 +48,17 @@ WITH_OPTIONS = {
 }
 
 
-def synthesize(folder):
+def synthesize(folder, names):
     bundle = Bundle(folder / "layer", folder / "handlers")
     for path in (bundle.layer, bundle.handlers):
         path.mkdir(parents=True, exist_ok=True)
     app = create_app(str(folder))
     profiles = app.node.get_context("profiles")
     profiles |= {"services": profiles["default"] | WITH_SERVICES, "options": profiles["default"] | WITH_OPTIONS}
-    for name in profiles:
+    for name in names:
         AfterwitStack(app, load_profile(profiles, name).model_copy(update={"stack_name": name}), bundle)
     app.synth()
 
 
 if __name__ == "__main__":
-    synthesize(Path(sys.argv[1]))
+    synthesize(Path(sys.argv[1]), sys.argv[2:])

@@ -29,6 +29,7 @@ def test_migrations_run_as_an_owner_who_is_no_superuser_and_a_second_run_applies
     assert aws.database.sql(owners, ["public"]) == [("afterwit_owner", False)]
 
 
+@pytest.mark.slow
 def test_of_two_processes_that_migrate_at_once_one_applies_everything(new_database):
     spawn = multiprocessing.get_context("spawn")
     arguments = new_database(), spawn.Barrier(2), spawn.Queue()

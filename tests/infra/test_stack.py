@@ -12,17 +12,11 @@ WORKERS = {"mine_errors", "consolidate", "upkeep"}
 SERVING = {"mcp", "admin.app", *WORKERS, "segment", "promote", "prune"}
 
 
-@pytest.fixture(params=["default", "production", "options"])
-def stack(request, stacks):
-    return stacks[request.param]
-
-
-def test_cdk_nag_finds_nothing_and_each_exception_has_a_reason(assembly, stacks):
-    report = json.loads((assembly / "validation-report.json").read_text())
+def test_cdk_nag_finds_nothing_and_each_exception_has_a_reason(stack):
+    report = json.loads(stack.path.with_name("validation-report.json").read_text())
     assert [found for plugin in report["pluginReports"] for found in plugin["violations"]] == []
     exceptions = [
         rule
-        for stack in stacks.values()
         for resource in stack.resources.values()
         for rule in resource.get("Metadata", {}).get("cdk_nag", {}).get("rules_to_suppress", [])
     ]
@@ -30,12 +24,10 @@ def test_cdk_nag_finds_nothing_and_each_exception_has_a_reason(assembly, stacks)
     assert all(len(rule["reason"].split()) >= 8 for rule in exceptions)
 
 
-@pytest.mark.parametrize(
-    "names", [["default", "production"], pytest.param(["services", "options"], marks=pytest.mark.slow)]
-)
-def test_cfn_lint_finds_nothing(stacks, offline, names):
+@pytest.mark.slow
+def test_cfn_lint_finds_nothing(stack, offline):
     # W3005 is a DependsOn that CDK repeats.
-    command = [Path(sys.executable).with_name("cfn-lint"), "-i", "W3005", "--", *(stacks[n].path for n in names)]
+    command = [Path(sys.executable).with_name("cfn-lint"), "-i", "W3005", "--", stack.path]
     result = subprocess.run(command, capture_output=True, text=True, env=offline)
     assert (result.returncode, result.stdout) == (0, "")
 
@@ -64,8 +56,8 @@ def test_mcp_paths_reach_mcp_and_all_others_reach_admin(stack):
     ("module", "source"),
     [("admin.app", "/$default/$default"), ("mcp", "/$default/POST/mcp"), ("mcp", "/$default/POST/mcp/{server_id}")],
 )
-def test_the_api_may_invoke_the_function_of_each_route(stacks, module, source):
-    stack = stacks["default"]
+def test_the_api_may_invoke_the_function_of_each_route(synthesized, module, source):
+    stack = synthesized("services")
     permissions = [each for each in stack.all("Lambda::Permission") if stack.behind(each["FunctionName"]) == module]
     assert any(fnmatchcase(source, each["SourceArn"]["Fn::Join"][1][-1]) for each in permissions)
 
@@ -90,8 +82,8 @@ def test_the_database_is_private_encrypted_and_kept_with_all_that_it_needs(stack
         assert {resource["DeletionPolicy"] for resource in stack.named(kind).values()} == {"Retain"}
 
 
-def test_the_databases_subnets_have_no_route_out_and_outlive_the_stack(stacks):
-    stack = stacks["default"]
+def test_the_databases_subnets_have_no_route_out_and_outlive_the_stack(synthesized):
+    stack = synthesized("services")
     subnets = stack.one("DBSubnetGroup")["SubnetIds"]
     tables = [each["RouteTableId"] for each in stack.all("SubnetRouteTableAssociation") if each["SubnetId"] in subnets]
     assert len(tables) == 2
@@ -99,8 +91,8 @@ def test_the_databases_subnets_have_no_route_out_and_outlive_the_stack(stacks):
     assert {stack.resources[subnet["Ref"]]["DeletionPolicy"] for subnet in subnets} == {"Retain"}
 
 
-def test_each_function_holds_only_what_it_needs(stacks):
-    stack = stacks["services"]
+def test_each_function_holds_only_what_it_needs(synthesized):
+    stack = synthesized("services")
     read = "secretsmanager:GetSecretValue"
     assert stack.who_may(read, "DatabaseOwner") == {"migrate"}
     assert stack.who_may(read, "KeysOperator") == {"admin.app"}
@@ -131,6 +123,14 @@ def test_each_worker_has_a_schedule_and_a_bounded_queue_and_loses_no_failure(sta
         assert function["RecursiveLoop"] == "Allow"
 
 
+def test_a_schedule_is_created_only_once_it_may_invoke_its_function(stack):
+    for schedule in stack.named("Scheduler::Schedule").values():
+        [policy] = [each for name, each in stack.named("IAM::Policy").items() if name in schedule["DependsOn"]]
+        statements = policy["Properties"]["PolicyDocument"]["Statement"]
+        function = schedule["Properties"]["Target"]["Arn"]
+        assert {"Action": "lambda:InvokeFunction", "Effect": "Allow", "Resource": function} in statements
+
+
 def test_alarms_cover_each_kind_of_trouble_and_may_publish(stack):
     [topic] = stack.named("SNS::Topic")
     alarms = stack.all("CloudWatch::Alarm")
@@ -142,15 +142,17 @@ def test_alarms_cover_each_kind_of_trouble_and_may_publish(stack):
     assert [each["Principal"] for each in allowed] == [{"Service": "cloudwatch.amazonaws.com"}]
 
 
-def test_production_adds_a_reader_and_a_nat_gateway(stacks):
+@pytest.mark.slow
+def test_production_adds_a_reader_and_a_nat_gateway(synthesized):
     def size(name):
-        return len(stacks[name].all("RDS::DBInstance")), len(stacks[name].all("EC2::NatGateway"))
+        return len(synthesized(name).all("RDS::DBInstance")), len(synthesized(name).all("EC2::NatGateway"))
 
     assert (size("default"), size("production")) == ((1, 1), (2, 2))
 
 
-def test_an_existing_vpc_a_proxy_and_a_snapshot_are_used(stacks):
-    stack = stacks["options"]
+@pytest.mark.slow
+def test_an_existing_vpc_a_proxy_and_a_snapshot_are_used(synthesized):
+    stack = synthesized("options")
     assert not stack.all("EC2::VPC")
     assert stack.one("DBSubnetGroup")["SubnetIds"] == ["subnet-0000000c", "subnet-0000000d"]
     assert stack.functions["mcp"]["Properties"]["VpcConfig"]["SubnetIds"] == ["subnet-0000000a", "subnet-0000000b"]
@@ -160,8 +162,9 @@ def test_an_existing_vpc_a_proxy_and_a_snapshot_are_used(stacks):
     )
 
 
-def test_a_custom_domain_is_the_only_way_in(stacks):
-    stack = stacks["options"]
+@pytest.mark.slow
+def test_a_custom_domain_is_the_only_way_in(synthesized):
+    stack = synthesized("options")
     assert stack.one("ApiGatewayV2::Api")["DisableExecuteApiEndpoint"]
     assert stack.one("ApiMapping")["Stage"] == "$default"
     assert stack.one("RecordSet")["Name"] == "afterwit.example.com"
@@ -169,14 +172,16 @@ def test_a_custom_domain_is_the_only_way_in(stacks):
     assert "afterwit doctor https://afterwit.example.com" in json.dumps(stack.outputs["NextCommand"])
 
 
-def test_bedrock_is_granted_for_the_one_model_and_only_to_jobs(stacks):
-    stack = stacks["options"]
+@pytest.mark.slow
+def test_bedrock_is_granted_for_the_one_model_and_only_to_jobs(synthesized):
+    stack = synthesized("options")
     for resource in ("inference-profile/us.vendor.chat-model-1:0", "foundation-model/vendor.chat-model-1:0"):
         assert stack.who_may("bedrock:InvokeModel", resource) == {"consolidate", "segment", "promote"}
 
 
-def test_cognito_is_the_issuer_and_asks_our_trigger_for_claims(stacks):
-    stack = stacks["options"]
+@pytest.mark.slow
+def test_cognito_is_the_issuer_and_asks_our_trigger_for_claims(synthesized):
+    stack = synthesized("options")
     pool = stack.target(stack.environment("mcp")["AFTERWIT_OAUTH_ISSUER"])
     trigger = pool["LambdaConfig"]["PreTokenGenerationConfig"]
     assert (stack.behind(trigger["LambdaArn"]), trigger["LambdaVersion"]) == ("aws.token_claims", "V2_0")

@@ -7,6 +7,8 @@ import pytest
 
 from tests.infra.deployment import MODEL_KEY
 
+pytestmark = pytest.mark.slow  # The quick tests take one run through it, in test_replay.
+
 SUBJECTS = ["invoice rounding", "warehouse labels", "garbled export"]
 
 
