@@ -50,12 +50,13 @@ def test_a_members_key_gets_no_report(admin):
     assert with_status(examine(admin, expect=1), "failed") == ["operator key"]
 
 
-def test_a_schedule_that_stopped_or_never_ran_fails(afterwit, operator):
+def test_a_schedule_that_stopped_or_never_ran_fails_unless_the_installation_is_new(afterwit, operator):
+    afterwit.sql("update migrations set applied_at = now() - interval '6 hours'")
     afterwit.sql("update schedule_ticks set last_at = now() - interval '5 hours' where function = 'upkeep'")
     afterwit.sql("delete from schedule_ticks where function = 'consolidate'")
 
     assert with_status(examine(operator, expect=1), "failed") == ["consolidate schedule", "upkeep schedule"]
-    assert with_status(examine(operator, "--within", 600, expect=1), "failed") == ["consolidate schedule"]
+    assert with_status(examine(operator, "--within", 600, expect=0), "warning") == ["consolidate schedule"]
 
 
 def test_a_missing_migration_is_named(afterwit, operator):

@@ -93,8 +93,13 @@ def _installation(report: dict[str, Any], schedule_minutes: int) -> Iterator[Fin
         "vault", report["vault"], "Credentials can be encrypted.", "The key cannot be used. See the admin log."
     )
     for name, minutes in report["minutes_since_schedule"].items():
-        detail = "It has not run yet." if minutes is None else f"It ran {minutes} min ago."
-        yield _judge(f"{name} schedule", minutes is not None and minutes <= schedule_minutes, detail, detail)
+        check = f"{name} schedule"
+        if minutes is not None:
+            yield Finding(check, "ok" if minutes <= schedule_minutes else "failed", f"It ran {minutes} min ago.")
+        elif report["minutes_since_install"] <= schedule_minutes:
+            yield Finding(check, "warning", "It has not run yet, but the installation is new. Check again later.")
+        else:
+            yield Finding(check, "failed", "It has never run.")
 
 
 def _judge(check: str, passed: bool, if_passed: str, if_failed: str) -> Finding:

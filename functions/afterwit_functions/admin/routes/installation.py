@@ -18,6 +18,7 @@ class Installation(BaseModel):
     missing_migrations: list[str] = Field(description="Those that this version has, and the database lacks.")
     row_security: bool = Field(description="Whether row-level security binds the login that serves requests.")
     vault: bool = Field(description="Whether a credential could be encrypted and decrypted just now.")
+    minutes_since_install: int
     minutes_since_schedule: dict[Function, int | None]
 
 
@@ -25,7 +26,8 @@ class Installation(BaseModel):
 def get_installation(_: Operator) -> Installation:
     """Report on the installation itself, for `afterwit doctor`. Needs the operator key."""
     migrations, [security] = services().db.batch(
-        ("select name from migrations", None), ("select row_security_active('workspaces') as active", None)
+        ("select name, extract(epoch from now() - applied_at)::int / 60 as age from migrations", None),
+        ("select row_security_active('workspaces') as active", None),
     )
     applied = {row["name"] for row in migrations}
     return Installation(
@@ -33,6 +35,7 @@ def get_installation(_: Operator) -> Installation:
         missing_migrations=[name for name in known_migrations() if name not in applied],
         row_security=security["active"],
         vault=_vault_works(),
+        minutes_since_install=max(row["age"] for row in migrations),
         minutes_since_schedule=ticks.minutes_since(services().db),
     )
 
