@@ -16,7 +16,7 @@ def operations(document):
 
 def test_every_route_is_described_with_a_summary_and_errors(document):
     described = dict(operations(document))
-    routes = [route for route in resolver.build().routes if not route.path.startswith("/console")]
+    routes = [route for route in resolver.build().routes if route.path.split("/")[1] not in ("", "console")]
 
     assert set(described) == {f"{route.method.lower()} {route.openapi_path}" for route in routes}
     assert [name for name, each in described.items() if not each["summary"] or "503" not in each["responses"]] == []

@@ -2,7 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from afterwit_functions.cli import api
 from afterwit_functions.local.api_gateway import MAX_PAYLOAD_BYTES
+from tests.support.people import Person
+from tests.support.upstreams import Sent
 
 
 @pytest.mark.parametrize(
@@ -49,6 +52,21 @@ def test_unknown_routes_methods_ids_and_cursors_are_told_apart(admin):
     admin.get("/api/members", cursor="made-up", expect=422)
     admin.get("/api/members", limit=0, expect=422)
     assert admin.request("PUT", "/api/members").headers["allow"] == "GET, POST"
+
+
+def test_a_browser_a_monitor_and_a_trailing_slash_find_their_way(admin):
+    assert admin.request("GET", "/").headers["location"] == "/console"
+    assert admin.request("HEAD", "/health").status_code == 200
+    assert admin.post("/api/roles/", {"name": "Sales"}) in admin.items("/api/roles/")
+    assert "<title>" in admin.request("GET", "/console/").text
+
+
+def test_the_command_line_waits_out_api_gateways_throttle_and_explains_its_errors(http_upstream, monkeypatch):
+    monkeypatch.setattr(api, "THROTTLED_SECONDS", 0)
+    statuses = iter([429, 503, 504])
+    http_upstream.respond = lambda asked: Sent({"message": "Not now"}, status=next(statuses))
+
+    assert "504 (Not now)" in Person(http_upstream.url, "key").cli("settings", expect=1).stderr
 
 
 def test_concurrent_requests_each_get_their_own_answer(admin, outsider):

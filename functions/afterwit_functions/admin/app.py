@@ -24,13 +24,22 @@ _resolver = resolver.build()
 @observed
 def handler(event: Event, context: Any) -> Reply:
     try:
-        reply = _answer(event, context)
+        reply = _answer(_as_routed(event), context)
     except AfterwitError as error:
         reply = problem_for(error)
     except Exception:
         logger.exception("The request failed")
         reply = problem(HTTPStatus.INTERNAL_SERVER_ERROR, f"An internal error, logged as {context.aws_request_id}.")
+    if event["requestContext"]["http"]["method"] == "HEAD":
+        reply["body"] = ""
     return reply | {"headers": _SAFE_HEADERS | dict(reply["headers"])}
+
+
+def _as_routed(event: Event) -> Event:
+    """A trailing slash changes nothing, and a monitor's HEAD is answered as a GET."""
+    path, context = event["rawPath"].rstrip("/") or "/", event["requestContext"]
+    method = "GET" if context["http"]["method"] == "HEAD" else context["http"]["method"]
+    return event | {"rawPath": path, "requestContext": context | {"http": context["http"] | {"method": method}}}
 
 
 def _answer(event: Event, context: Any) -> Reply:

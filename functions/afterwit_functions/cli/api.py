@@ -14,6 +14,8 @@ from afterwit.errors import AfterwitError
 DEFAULT_PORT = 8484
 MAX_TRIES = 5
 REQUEST_SECONDS = 60
+THROTTLED_SECONDS = 2
+"""The wait when API Gateway or Lambda throttles, since neither sends Retry-After."""
 
 
 class Refused(AfterwitError):
@@ -103,7 +105,8 @@ class Api:
                 raise AfterwitError(
                     f"{self.url} cannot be reached ({error}). Check AFTERWIT_URL, or start `afterwit serve`."
                 ) from None
-            wait = response.headers.get("Retry-After", "")
+            throttled = response.status_code in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
+            wait = response.headers.get("Retry-After", str(THROTTLED_SECONDS) if throttled else "")
             if not (wait.isdigit() and tries_left):
                 break
             time.sleep(min(int(wait), 60))
@@ -115,6 +118,8 @@ class Api:
             document: Any = response.json() if response.content else None
             if response.is_success:
                 return document
+            if set(document) == {"message"} and (status >= HTTPStatus.TOO_MANY_REQUESTS):  # API Gateway's own reply.
+                document["detail"] = f"The gateway answered {status} ({document['message']}). Try again shortly."
             detail = document["detail"]
         except (ValueError, KeyError, TypeError):
             raise Refused(f"{self.url} answered {status}, and not as Afterwit. Check AFTERWIT_URL.", status) from None

@@ -10,7 +10,7 @@ from afterwit_functions.cli.output import json_option, print_json, print_table
 def settings(changes: tuple[str, ...], as_json: bool) -> None:
     """Show the workspace's settings, or change them.
 
-    For example: afterwit settings keep_values=true call_retention_days=30. An empty value unsets a setting.
+    For example: afterwit settings keep_values=true call_retention_days=30. An empty value unsets an optional one.
     """
     api = Api.from_environment()
     if any("=" not in change for change in changes):
