@@ -1,5 +1,9 @@
 import json
+from unittest.mock import Mock
 
+from afterwit.errors import Unavailable
+from afterwit.review import decisions
+from afterwit_functions.cli.commands import review
 from tests.support import rpc
 
 
@@ -81,3 +85,25 @@ def test_the_terminal_walks_the_queue_and_undoes(admin, busy):
     admin.cli("review", "--undo", pair, "--undo", lesson, "--dismiss", found)
     assert waiting_ids(admin) == [pair, document, merge, lesson]
     assert "No such item" in admin.cli("review", "--apply", admin.id, expect=1).stdout
+
+
+def test_the_terminal_shows_a_skill_again_if_it_changed_while_it_was_read(admin, monkeypatch):
+    server_id = admin.post("/api/servers", {"name": "Main", "connector_ids": []})["id"]
+    rpc.call(admin, server_id, "skill_propose", {"title": "Paper", "when_to_use": "Printing", "instruction": "Use A4."})
+    [skill_id] = waiting_ids(admin)
+
+    def ask_after_an_edit(*question, ask=review._ask):
+        monkeypatch.undo()
+        admin.patch(f"/api/knowledge-graph/skills/{skill_id}", {"instruction": "Use A5."})
+        return ask(*question)
+
+    monkeypatch.setattr(review, "_ask", ask_after_an_edit)
+    shown = admin.cli("review", input="a\na\nq\n").stdout
+
+    assert shown.index("Use A4.") < shown.index("Use A5.") < shown.index("Applied.")
+
+
+def test_an_outage_ends_a_bulk_decision_with_503(admin, monkeypatch):
+    monkeypatch.setattr(decisions, "decide", Mock(side_effect=Unavailable("The database is resuming.")))
+
+    admin.post("/api/review/decisions", {"decision": "apply", "ids": [admin.id]}, expect=503)

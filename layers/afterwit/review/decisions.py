@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from afterwit.db.database import Database
 from afterwit.db.transaction import Transaction
-from afterwit.errors import AfterwitError, Invalid, NotFound
+from afterwit.errors import AfterwitError, Invalid, NotFound, TryLater
 from afterwit.graph import pairs
 from afterwit.graph.nodes import Reach
 from afterwit.knowledge.curating import Edit
@@ -73,6 +73,8 @@ def decide_each(db: Database, caller: Caller, reach: Reach, bulk: Bulk) -> list[
         try:
             with db.transaction(caller.workspace_id) as tx:
                 result = decide(tx, caller, reach, item_id, bulk.decision, approval)
+        except TryLater:
+            raise  # An outage is no refusal, and waiting for it at each item would outlast the request.
         except AfterwitError as error:
             result = Decided(id=item_id, status=None, error=str(error))
         decided.append(result)

@@ -56,6 +56,8 @@ def _walk(api: Api, items: list[Item]) -> None:
             position = _act(api, items, position, choice, decided)
         except Refused as refusal:
             say(str(refusal), "red")
+            if position < len(items):
+                _read_again(api, items[position])  # Someone may have changed it.
     say("Nothing else waits for you." if items else "Nothing waits for you.")
 
 
@@ -69,7 +71,7 @@ def _act(api: Api, items: list[Item], position: int, choice: str, decided: list[
             return position
         item = items[decided[-1]]
         api.post(f"{_PATH}/{item['id']}/undo")
-        item |= next((each for each in api.items(_PATH) if each["id"] == item["id"]), {})  # It keeps its edits.
+        _read_again(api, item)  # It keeps its edits.
         return decided.pop()
     item = items[position]
     if choice == "d":
@@ -80,6 +82,10 @@ def _act(api: Api, items: list[Item], position: int, choice: str, decided: list[
     say(f"{result['status'].capitalize()}.", "green")
     decided.append(position)
     return position + 1
+
+
+def _read_again(api: Api, item: Item) -> None:
+    item |= next((each for each in api.items(_PATH) if each["id"] == item["id"]), {})
 
 
 def _present(item: Item, place: str) -> None:
