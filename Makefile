@@ -8,7 +8,7 @@ export PATH := $(BIN):$(PATH)
 # Without bytecode, every process that a test starts would compile its imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo install test test-slow lint format conformance bench pin
+.PHONY: demo install test test-quick test-slow lint format conformance bench pin
 
 demo: .venv/.local  ## Show the whole loop on a throwaway database
 	@$(BIN)/afterwit demo
@@ -16,8 +16,10 @@ demo: .venv/.local  ## Show the whole loop on a throwaway database
 install: .venv/.dev  ## Everything for development and `cdk deploy`
 
 test: .venv/.dev  ## Lint, types, import contracts and the quick tests
-	@$(MAKE) --no-print-directory lint
-	$(BIN)/pytest -q -n auto --dist worksteal
+	@$(MAKE) --no-print-directory --jobs=2 lint test-quick
+
+test-quick: .venv/.dev
+	$(BIN)/pytest -q -n auto --maxprocesses 8 --dist worksteal
 
 test-slow: .venv/.dev  ## Browser, kills, Schemathesis, the Lambda bundle and real embeddings
 	$(BIN)/pytest -q -n 2 --dist loadfile -m slow
