@@ -26,6 +26,7 @@ from afterwit.lifecycle.transfer.records import SETTINGS, WITHHELD, Record, colu
 from afterwit.runs import schedule
 from afterwit.runs.kinds import Kind
 from afterwit.search import index
+from afterwit.search.kinds import Kind as SearchKind
 from afterwit.tenancy import audit
 from afterwit.tenancy.callers import Caller, Role
 from afterwit.tenancy.configuring import SettingsChange
@@ -107,11 +108,11 @@ def _import_rows(
     rows = [{name: _value(caller, part, members, name, types[name], row[name]) for name in names} for row in rows]
     sql = _link(part, is_owned=OWNER_COLUMN in types) if links else _insert(part, names)
 
-    def write(batch: list[Row]) -> list[Any]:
+    def write(batch: list[Row]) -> list[tuple[Any, ...]]:
         """Try the whole batch, and halve it to find the rows that do not fit."""
         try:
             with tx.connection.transaction():
-                return tx.column(sql, {"rows": json.dumps(batch), "me": caller.member_id})
+                return tx.rows(sql, {"rows": json.dumps(batch), "me": caller.member_id})
         except psycopg.IntegrityError as error:
             if type(error) not in _LEFT_BECAUSE:
                 raise Invalid(f"A row of '{part.table}' is not as an export has it.") from error
@@ -124,8 +125,20 @@ def _import_rows(
     written = write(rows)
     if not links:
         result.added += len(written)
-        if part.indexed:
-            index.add(tx, part.indexed[0], set(written))
+        if part.indexed is SearchKind.SESSION:
+            _index_messages(tx, written)
+        elif part.indexed:
+            index.add(tx, part.indexed, [key for (key,) in written])
+
+
+def _index_messages(tx: Transaction, keys: list[tuple[Any, ...]]) -> None:
+    """A long session spans many pages, and must not be indexed from its start on each."""
+    starts = dict(sorted(keys, reverse=True))
+    index.add(tx, SearchKind.SESSION, [session_id for session_id, start in starts.items() if start == 0])
+    sql = f"select text from {SearchKind.SESSION.passages} where id = %s and position >= %s order by position"
+    for session_id, start in starts.items():
+        if start:
+            index.extend(tx, SearchKind.SESSION, session_id, tx.column(sql, [session_id, start]))
 
 
 def _member_ids(tx: Transaction, caller: Caller, rows: list[Row]) -> dict[str, str]:
@@ -150,12 +163,11 @@ def _value(caller: Caller, part: Part, members: dict[str, str], name: str, type_
 
 
 def _insert(part: Part, names: list[str]) -> str:
-    columns = ", ".join(f'"{name}"' for name in names)
+    columns, key = (", ".join(f'"{name}"' for name in each) for each in (names, part.key))
     return f"""
         insert into {part.table} ({columns})
         select {columns} from json_populate_recordset(null::{part.table}, %(rows)s::json)
-        on conflict (workspace_id, {", ".join(f'"{name}"' for name in part.key)}) do nothing
-        returning {part.indexed[1] if part.indexed else "true"}
+        on conflict (workspace_id, {key}) do nothing returning {key}
     """
 
 

@@ -30,8 +30,8 @@ class Part:
     """Columns that are left out of other members' rows."""
     links: tuple[str, ...] = ()
     """Columns that point into the same table. They follow in a part of their own, once all the rows are there."""
-    indexed: tuple[Kind, str] | None = None
-    """The kind of search document that the rows make, and the column with its id."""
+    indexed: Kind | None = None
+    """The kind of search document that the rows make."""
 
 
 _MINE = "member_id = %(me)s"
@@ -61,25 +61,19 @@ PARTS = [
     Part("member_roles", key=("member_id", "role_id")),
     Part("folders", links=("parent_id",)),
     Part("connectors", left_out=("sealed_credential", "sealed_query", "sealed_spec_query")),
-    Part("tools", indexed=(Kind.TOOL, "id")),
+    Part("tools", indexed=Kind.TOOL),
     Part("servers"),
     Part("server_connectors", key=("server_id", "connector_id")),
-    Part("skills", links=("replaced_by",), indexed=(Kind.SKILL, "id")),
+    Part("skills", links=("replaced_by",), indexed=Kind.SKILL),
     Part("skill_versions"),
     Part("skill_lessons", key=("skill_id", "tool_id", "key")),
-    Part("memories", _READABLE, _OWN, links=("replaces", "replaced_by"), indexed=(Kind.MEMORY, "id")),
+    Part("memories", _READABLE, _OWN, links=("replaces", "replaced_by"), indexed=Kind.MEMORY),
     Part("sessions", _READABLE, _OWN),
     Part("session_tombstones", _MINE, _MINE, key=("member_id", "client_digest")),
     Part("segment_cursors", _IN_READABLE_SESSION, _IN_OWN_SESSION, key=("session_id",)),
-    Part(
-        "messages",
-        _IN_READABLE_SESSION,
-        _IN_OWN_SESSION,
-        key=("session_id", "position"),
-        indexed=(Kind.SESSION, "session_id"),
-    ),
+    Part("messages", _IN_READABLE_SESSION, _IN_OWN_SESSION, key=("session_id", "position"), indexed=Kind.SESSION),
     Part("categories"),
-    Part("units", _READABLE, _OWN, indexed=(Kind.UNIT, "id")),
+    Part("units", _READABLE, _OWN, indexed=Kind.UNIT),
     Part("unit_tombstones"),
     Part(
         "stated_relations",
