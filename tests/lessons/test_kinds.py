@@ -18,6 +18,7 @@ MISTAKES = {
     "misplaced": ({"to": {}, "zip": "1"}, {"to": {"zip": "1"}}, "Send `to.zip` instead of `zip`."),
     "empty": ({"to": []}, {"to": ["x"]}, "Do not send `to` empty or null: give it a value."),
     "type": ({"weight": "3"}, {"weight": 3}, "Send `weight` as a whole number, not as a string."),
+    "decimal": ({"cents": 12.5}, {"cents": 1250}, "Send `cents` as a whole number, not as a decimal."),
     "stringified": (
         {"to": '{"zip": "1"}'},
         {"to": {"zip": "1"}},
@@ -55,6 +56,30 @@ def test_each_mistake_gives_one_sentence_that_flags_it_alone(learn, flagged, wro
 
     assert [lesson["sentence"] for lesson in learn(history)] == [sentence]
     assert flagged(history, apart(ok(right), fail(wrong))) == [2]
+
+
+@pytest.mark.parametrize(
+    ("prefix", "mask", "values"),
+    [
+        ("#", "#", ("general", "dev-ops", "q3 plans")),
+        ("/", "/", ("src/main.py", "docs/api/index.md", "Makefile")),
+        ("cus_", "aaa_", ("a8Kf2x", "9QzzB1", "ZZ9")),
+        ("https://", "aaaaa://", ("example.com/a", "docs.example.org", "localhost")),
+    ],
+)
+def test_two_fixes_teach_a_prefix_however_the_rest_is_written(learn, flagged, prefix, mask, values):
+    *fixed, new = ((fail({"to": value}), ok({"to": prefix + value})) for value in values)
+    history = session(*fixed[0], *fixed[1])
+
+    (lesson,) = learn(history)
+    assert lesson["sentence"].startswith(f'Send `to` with a prefix like "{mask}"')
+    assert flagged(history, apart(*new)) == [1]
+
+
+def test_a_missing_argument_is_found_in_a_tool_that_has_seldom_worked(learn):
+    (lesson,) = learn(sessions(3, fail({"to": "x"})) + sessions(2, ok({"to": "x", "weight": 3})))
+
+    assert lesson["title"] == "ship: send weight"
 
 
 def test_a_tool_that_needs_another_called_first_says_so(learn, flagged):

@@ -84,6 +84,12 @@ def _forms(contrast: Contrast) -> Iterator[_Offer]:
         yield Kind.GUESSED, Demand.NEVER, _commonest(contrast, failing, MAX_FORMS), 0
 
 
+def _prefixes(contrast: Contrast) -> Iterator[_Offer]:
+    accepted = _accepted(contrast)
+    if len(accepted) == 1 and accepted != [""]:
+        yield Kind.FORMAT, Demand.ONLY, accepted, _doubt(contrast, accepted)
+
+
 def _characters(contrast: Contrast) -> Iterator[_Offer]:
     commonest = max(contrast.worked.values(), default=0)
     for character in sorted(contrast.worked, key=str):
@@ -152,6 +158,7 @@ _OFFERS: dict[View, Callable[[Contrast], Iterator[_Offer]]] = {
     View.SIZE: _bounds,
     View.PATTERN: _forms,
     View.MASK: _forms,
+    View.PREFIX: _prefixes,
     View.CHARACTERS: _characters,
     View.LENGTH: _lengths,
 }

@@ -9,7 +9,7 @@ from afterwit.lessons.rules import Demand
 from afterwit.lessons.sampling import Failure, votes
 from afterwit.lessons.views import View, read
 
-MIN_SUCCESSES = 3  # to contrast the failures with
+MIN_SUCCESSES = 2  # to contrast the failures with
 AMPLE_SUCCESSES = 6  # with fewer, contrast needs one more vote
 EXACT_SUCCESSES = 10  # before an exact format is preferred to a loose one that explains as much
 MIN_CLEAN_VOTES = 3
@@ -33,8 +33,8 @@ _BARS = {
     Kind.TYPE: _Bar(2, 0.1, 1),
     Kind.FORMAT: _Bar(2, 0.05, 0.95),
     Kind.ONE_OF: _Bar(3, 0.05, 0.95),
-    Kind.GUESSED: _Bar(3, 0.003, 0.9),
-    Kind.PREREQUISITE: _Bar(4, 0.003, 0.9),
+    Kind.GUESSED: _Bar(3, 0.02, 0.9),
+    Kind.PREREQUISITE: _Bar(3, 0.02, 0.9),
     Kind.AT_MOST: _Bar(3, 0.1, 0.8),
     Kind.AT_LEAST: _Bar(3, 0.1, 0.8),
 }

@@ -26,6 +26,8 @@ def is_spelling(candidate: Candidate, successes: list[Call]) -> bool:
 
     def is_slip(failure: Failure) -> bool:
         if failure.fix:
+            if candidate.rule.view is View.PREFIX:
+                return any(fixed.endswith(tuple(masks(failure.call))) for fixed in masks(failure.fix))
             return letters(failure.call) == letters(failure.fix)
         return masks(failure.call, View.PATTERN) <= patterns  # so it differs in case alone
 

@@ -14,6 +14,8 @@ UNDECLARED = "undeclared"
 LONG = "long"  # the mask of a string that is too long to have one
 NOT_KEPT = "(not kept)"  # the value of a string that is no token
 
+_PREFIX = re.compile(r"^[aA]*(?:://|[^aA9 ])")  # as in #general, /tmp, cus_ and https://
+
 
 class View(StrEnum):
     PRESENCE = "presence"
@@ -23,6 +25,7 @@ class View(StrEnum):
     LENGTH = "length"  # of a string
     MASK = "mask"  # Aaaa-99
     PATTERN = "pattern"  # Aa-9
+    PREFIX = "prefix"  # Aaaa-, or nothing
     CHARACTERS = "characters"  # -, 9, A and a
     VALUE = "value"
     NUMBER = "number"
@@ -68,5 +71,6 @@ _OF_NODE: dict[View, Callable[[Node], Sequence[Value]]] = {
     View.LENGTH: _length,
     View.MASK: _of_mask(lambda mask: (mask,), long=(LONG,)),
     View.PATTERN: _of_mask(lambda mask: (re.sub(r"([aA9])\1+", r"\1", mask),)),
+    View.PREFIX: _of_mask(lambda mask: _PREFIX.findall(mask) or [""]),
     View.CHARACTERS: _of_mask(lambda mask: sorted(set(mask))),
 }

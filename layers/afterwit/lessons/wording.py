@@ -51,11 +51,16 @@ def _empty(seen: Examples) -> str:
 
 
 def _type(seen: Examples) -> str:
-    return f"send {seen.name} as {of_type(seen.worked(View.TYPE))}, not as {of_type(seen.failed(View.TYPE))}"
+    worked, failed = seen.worked(View.TYPE), seen.failed(View.TYPE)
+    wrong = "a decimal" if (worked, failed) == ("integer", "number") else of_type(failed)
+    return f"send {seen.name} as {of_type(worked)}, not as {wrong}"
 
 
 def _format(seen: Examples) -> str:
     worked, failed = str(seen.worked(View.MASK)), str(seen.failed(View.MASK))
+    if seen.rule.view is View.PREFIX:
+        prefix = like(seen.rule.terms[0])
+        return f"send {seen.name} with a prefix like {prefix}, as in {like(worked)} and not {like(failed)} {LEGEND}"
     if seen.rule.view is not View.CHARACTERS:
         return f"send {seen.name} {of_format(worked, failed, fixed_length=seen.rule.view is View.MASK)}"
     way = "with" if seen.rule.demand is Demand.INCLUDES else "without"
