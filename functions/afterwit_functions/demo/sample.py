@@ -6,6 +6,7 @@ from afterwit_functions.demo.narration import Narrator
 from afterwit_functions.demo.story import Stage
 
 _SKILLS = "/api/knowledge-graph/skills"
+_LEFT_WAITING = "get_invoice"
 
 
 def fill(narrator: Narrator, stage: Stage, parcel_api_url: str) -> None:
@@ -18,7 +19,7 @@ def fill(narrator: Narrator, stage: Stage, parcel_api_url: str) -> None:
     calls = _learn_from_calls(admin, folders["Finance"])
     admin.finish(admin.post(f"{_SKILLS}/consolidate"))
     waiting = len(list(admin.items("/api/review")))
-    narrator.say(f"A billing API, {calls:,} calls over four weeks, memory and sessions. None of them is real.")
+    narrator.say(f"A billing API, {calls:,} calls over a month, memory and sessions. None of them is real.")
     narrator.say(f"From these, {waiting} items wait for your review.")
 
 
@@ -57,11 +58,15 @@ def _write_skills(stage: Stage, folder_id: str) -> None:
 
 def _learn_from_calls(admin: Api, folder_id: str) -> int:
     """Of the three lessons on billing, one stays applied, one is outgrown, and one is left waiting."""
-    before = admin.post("/api/calls/import", {"calls": list(sample_calls.past_weeks())})
-    admin.finish(admin.post(f"{_SKILLS}/propose-from-errors"))
+    past = list(sample_calls.past_month())
+    imported = _import_and_mine(admin, [call for call in past if call["tool"] != _LEFT_WAITING])
     for skill in list(admin.items(_SKILLS, status="pending", source="errors")):
-        if "invoice_id" not in skill["title"] + skill["instruction"]:
-            admin.patch(f"{_SKILLS}/{skill['id']}", {"status": "applied", "folder_id": folder_id})
-    after = admin.post("/api/calls/import", {"calls": list(sample_calls.since_the_skills())})
+        admin.patch(f"{_SKILLS}/{skill['id']}", {"status": "applied", "folder_id": folder_id})
+    imported += _import_and_mine(admin, list(sample_calls.since_the_skills()))
+    return imported + _import_and_mine(admin, [call for call in past if call["tool"] == _LEFT_WAITING])
+
+
+def _import_and_mine(admin: Api, calls: list[sample_calls.Call]) -> int:
+    imported: int = admin.post("/api/calls/import", {"calls": calls})["imported"]
     admin.finish(admin.post(f"{_SKILLS}/propose-from-errors"))
-    return int(before["imported"] + after["imported"])
+    return imported

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 Call = dict[str, Any]
 
-_DAYS = 28
+_DAYS = 30
 _PEOPLE = [f"{team}@example.com" for team in ("sales", "support", "finance", "depot")]
 _CUSTOMER = {"customer_id": "cus_58213"}
 
@@ -20,10 +20,10 @@ class _Task(NamedTuple):
     error: str = ""
 
 
-_SHIP = _Task("create_shipment", _CUSTOMER | {"country": "NL"}, {"country": "NLD"}, "422")
-_INVOICE = _Task("create_invoice", _CUSTOMER | {"due_date": "2030-03-31"}, {"due_date": "03/31/2030"}, "400")
-_REFUND = _Task("refund_invoice", {"invoice_id": "inv_20418", "amount": 1250}, {"amount": "1250"}, "400")
-_READ = _Task("get_invoice", {"invoice_id": "inv_20418"}, {"invoice_id": "20418"}, "404")
+_SHIP = _Task("create_shipment", _CUSTOMER | {"country": "NL"}, {"country": "NLD"}, "HTTP 422")
+_INVOICE = _Task("create_invoice", _CUSTOMER | {"due_date": "2030-03-31"}, {"due_date": "03/31/2030"}, "HTTP 400")
+_REFUND = _Task("refund_invoice", {"invoice_id": "inv_20418", "amount": 1250}, {"amount": "1250"}, "HTTP 400")
+_READ = _Task("get_invoice", {"invoice_id": "inv_20418"}, {"invoice_id": "20418"}, "HTTP 404")
 _FIND = _Task("find_customers", {"name": "Example Books"})
 _TRACK = _Task("track_shipment", {"shipment_id": "shp_7041NL"})
 _MIX = [_FIND, _TRACK] * 6 + [_SHIP] * 4 + [_INVOICE] * 3 + [_READ] * 2 + [_REFUND]
@@ -42,12 +42,15 @@ def billing_description() -> str:
             "responses": {"200": {"description": "", "content": {"application/json": {"schema": invoice}}}},
         }
 
-    summaries = [(_INVOICE, "Bill a customer."), (_READ, "Read an invoice."), (_REFUND, "Pay back part of an invoice.")]
-    paths = {f"/{task.tool}": {"post": operation(task, summary)} for task, summary in summaries}
+    paths = {
+        "/invoices": {"post": operation(_INVOICE, "Bill a customer.")},
+        "/invoices/search": {"post": operation(_READ, "Read an invoice.")},
+        "/refunds": {"post": operation(_REFUND, "Pay back part of an invoice.")},
+    }
     return json.dumps({"openapi": "3.1.0", "info": {"title": "Billing", "version": "1"}, "paths": paths})
 
 
-def past_weeks() -> Iterator[Call]:
+def past_month() -> Iterator[Call]:
     """Busier on weekdays. A task that allows a mistake often begins with it."""
     chance, now = random.Random(1), datetime.now(UTC)
     for days_ago in range(_DAYS, 0, -1):

@@ -9,7 +9,8 @@ import { markSection } from "./shell.js";
 
 const CONTROLS = "a, button, input, select, textarea";
 
-let shown = { place: null, lifetime: new AbortController() };
+let wanted = null;
+let shown = new AbortController();
 
 export function startRouter(outlet) {
   const draw = () => show(outlet);
@@ -21,25 +22,32 @@ export function startRouter(outlet) {
   draw();
 }
 
-/** A new place starts from a placeholder. The same place is redrawn where it stands, and keeps the focus. */
+/**
+ * A new place starts from a placeholder. The same place is redrawn where it stands, and keeps the focus.
+ * A page's `signal` aborts when it leaves the screen.
+ */
 async function show(outlet) {
   const route = currentRoute();
   const place = `${route.section}/${route.id}`;
-  const [isFirst, hasMoved] = [shown.place === null, place !== shown.place];
+  const [isFirst, hasMoved] = [!wanted, place !== wanted?.place];
   const lifetime = new AbortController();
-  shown.lifetime.abort();
-  shown = { place, lifetime };
+  wanted = { place, lifetime };
 
   markSection(route.section);
   outlet.setAttribute("aria-busy", "true");
-  if (hasMoved) fill(outlet, loading());
+  if (hasMoved) {
+    shown.abort();
+    fill(outlet, loading());
+  }
   const content = await build({ ...route, signal: lifetime.signal }).catch((error) =>
     page(
       { title: "This page could not be shown" },
       failure(error, () => show(outlet)),
     ),
   );
-  if (lifetime.signal.aborted) return;
+  if (wanted.lifetime !== lifetime) return lifetime.abort();
+  shown.abort();
+  shown = lifetime;
 
   const focused = outlet.contains(document.activeElement) && nameOf(document.activeElement);
   fill(outlet, content);

@@ -1,5 +1,5 @@
 import { h } from "../lib/dom.js";
-import { labelled, number, sentence } from "../lib/format.js";
+import { number, sentence } from "../lib/format.js";
 import { runName, runSummary } from "../parts/runs.js";
 import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialogs.js";
@@ -32,7 +32,7 @@ async function calls({ query: { tool, outcome } }) {
   return [
     toolbar(
       searchBox("A tool's exact name", "tool"),
-      filterMenu("outcome", "Any outcome", labelled("ok", "failed", "blocked")),
+      filterMenu("outcome", "Any outcome", { ok: "Worked", failed: "Failed", blocked: "Blocked" }),
     ),
     await log("/api/calls", { tool, outcome }, columns, none),
   ];

@@ -59,22 +59,23 @@ function toolRow(path, tool) {
 }
 
 function about(path, connector) {
-  const small = (label, action) => button(label, action, { kind: "compact" });
-  const credential = (isSet, ...buttons) => [h("p", isSet ? "Set" : "None"), h("div.row", buttons)];
+  const small = (label, name, action) => button(label, action, { kind: "compact", "aria-label": `${label} ${name}` });
+  const credential = (isSet, ...buttons) => h("div.row", h("span.grow", isSet ? "Set" : "None"), buttons);
   return facts({
     Kind: CONNECTOR_KINDS[connector.kind],
     Host: connector.host,
     "Tools last read": time(connector.refreshed_at),
     "Shared credential": credential(
       connector.has_credential,
-      can("admin") && small("Set the shared one", () => setSharedCredential(connector)),
+      can("admin") && small("Set", "the shared credential", () => setSharedCredential(connector)),
     ),
     [`Your own credential${connector.member_credentials === "required" ? " (required)" : ""}`]:
       connector.member_credentials !== "off" &&
       credential(
         connector.has_my_credential,
-        small("Set your own", () => setOwnCredential(connector)),
-        connector.has_my_credential && small("Remove", () => remove(`${path}/my-credential`).then(refresh)),
+        small("Set", "your own credential", () => setOwnCredential(connector)),
+        connector.has_my_credential &&
+          small("Remove", "your own credential", () => remove(`${path}/my-credential`).then(refresh)),
       ),
   });
 }

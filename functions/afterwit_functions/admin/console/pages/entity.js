@@ -25,7 +25,7 @@ export default async function entityPage({ id }) {
       onSubmit: (body) => post(`${GRAPH}/entities/${near.entity.id}/aliases`, body),
     });
   const columns = {
-    From: (edge) => h("span.excerpt.title", edge.subject_label),
+    From: (edge) => edge.subject_label,
     Link: (edge) => [h("span.mono", edge.predicate), edge.argument && [" ", h("code", edge.argument)]],
     To: (edge) => edge.object_label,
     Source: (edge) => sentence(edge.source),

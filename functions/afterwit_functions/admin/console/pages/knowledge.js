@@ -13,7 +13,7 @@ import { empty, noMatches } from "../ui/states.js";
 import { badge, folded, inline, markdown, meta, time, withoutTitle } from "../ui/text.js";
 import { toast } from "../ui/toast.js";
 
-const TIERS = { canonical: "Documents", segmented: "Not yet promoted", archived: "Archived" };
+const TIERS = { canonical: "Canonical", segmented: "Not yet promoted", archived: "Archived" };
 const RECALLED = 20;
 
 export default async function knowledge(route) {
@@ -44,7 +44,7 @@ async function documents({ query: { tier = "canonical" } }) {
     entry(
       [
         h("a.title", { href: href("knowledge", unit.id) }, inline(unit.topic)),
-        h("p.excerpt", inline(unit.text.replace(/^#+ .*|^- /gm, ""))),
+        h("p.excerpt", inline(unit.text.replace(/^#+ .*|^- |\*\*/gm, ""))),
         meta(
           unit.project,
           unit.category,

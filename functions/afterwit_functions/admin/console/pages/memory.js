@@ -30,9 +30,9 @@ export default async function memory({ query: { q, about, scope, folder, status 
     editMemory({ scope: folder ? "company" : scope, folder_id: folder, about: about && [about] }, folders);
   const filters = toolbar(
     searchBox("Search memory"),
-    searchBox("About, such as Customers", "about"),
+    searchBox("Filter by About", "about"),
     filterMenu("scope", "Mine and company", { personal: "Mine", company: "Company" }),
-    !q && filterMenu("status", "Active", { pending: "Waiting", dismissed: "Dismissed" }),
+    !q && filterMenu("status", "Current", { pending: "Waiting", dismissed: "Dismissed" }),
   );
   return page(
     { ...HEADING, actions: Object.keys(writableScopes()).length > 0 && addButton("New memory", add) },

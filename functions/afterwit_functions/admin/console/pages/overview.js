@@ -1,7 +1,7 @@
 import { all, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { href } from "../lib/navigation.js";
-import { can, session } from "../lib/session.js";
+import { can } from "../lib/session.js";
 import { clientSetup } from "../parts/client-setup.js";
 import { firstSteps } from "../parts/first-steps.js";
 import { runName } from "../parts/runs.js";
@@ -17,7 +17,7 @@ const PERIODS = { 1: "24 hours", 7: "7 days", 30: "30 days", 90: "90 days" };
 const ROWS_SHOWN = 5;
 
 export default async function overview({ query }) {
-  const welcome = { title: `Welcome to ${session.me.workspace_name}` };
+  const welcome = { title: "Welcome to Afterwit" };
   const [queue, calls] = await Promise.all([
     can("editor") && loadWaiting(),
     can("admin") && get("/api/calls", { limit: 1 }),

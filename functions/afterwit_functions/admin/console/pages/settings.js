@@ -38,10 +38,12 @@ const ACCESS = [
 ];
 
 export default async function settingsPage() {
-  let [settings, model, hook] = await Promise.all([get("/api/settings"), get("/api/model"), webhook()]);
+  const [settings, model, hook] = await Promise.all([get("/api/settings"), get("/api/model"), webhook()]);
   async function save(values) {
     const given = Object.entries(values).map(([name, value]) => [name, value === "" ? null : value]);
-    settings = await patch("/api/settings", changed(Object.fromEntries(given), settings));
+    const changes = changed(Object.fromEntries(given), settings);
+    await patch("/api/settings", changes);
+    Object.assign(settings, changes);
     session.me = await get("/api/me");
     toast("Saved the settings.");
   }

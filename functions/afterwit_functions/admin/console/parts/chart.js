@@ -17,7 +17,10 @@ export function chart(points, interval, skills) {
   const applied = Map.groupBy(skills, slotOf);
   const readout = h("output");
   const slots = points.map((_, index) =>
-    h(`i.${applied.has(index) ? "applied" : ""}`, { onpointerenter: () => select(index) }),
+    h(`i.${applied.has(index) ? "applied" : ""}`, {
+      onpointermove: () => select(index),
+      onpointerdown: () => select(index),
+    }),
   );
   let current = points.length - 1;
 

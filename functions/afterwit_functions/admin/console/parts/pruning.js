@@ -23,7 +23,7 @@ export async function pruning() {
           time(created_at),
         ),
       ],
-      action === "archive" ? badge("Archive", "warn") : badge("Delete", "bad"),
+      action === "archive" ? badge("To be archived", "warn") : badge("To be deleted", "bad"),
     );
   const none = empty(
     "check",
@@ -42,7 +42,7 @@ export async function pruning() {
 
 /** A dry run first, since pruning also takes personal units that no admin can list. */
 async function confirm() {
-  const { would_delete, would_archive } = await consolidate({ prune: true });
+  const { would_delete, would_archive } = (await consolidate({ prune: true })).prune;
   if (!would_delete && !would_archive) return toast("There is nothing to prune.");
   confirmDialog({
     title: "Prune the workspace?",

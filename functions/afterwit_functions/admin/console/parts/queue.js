@@ -77,6 +77,7 @@ export function queueOf(items, onGone) {
 
   async function settle(decision, done) {
     if (!done.length) return;
+    undoable.at(-1)?.toast.remove();
     const record = { items: done };
     record.toast = toast(`${DONE[decision]} ${named(done)}.`, { undo: () => undo(record) });
     undoable.push(record);
@@ -114,8 +115,11 @@ export function queueOf(items, onGone) {
 
 async function undo(record) {
   if (!undoable.includes(record)) return;
-  const { done, refusal } = await send("undo", record.items.toReversed());
-  if (undoable.includes(record)) undoable.splice(undoable.indexOf(record), 1);
+  undoable.splice(undoable.indexOf(record), 1);
+  const { done, refusal } = await send("undo", record.items.toReversed()).catch((error) => {
+    undoable.push(record);
+    throw error;
+  });
   record.toast.remove();
   if (refusal) toastError(refusal);
   if (done.length) toast(`Put ${named(done)} back in the queue.`);

@@ -25,7 +25,7 @@ export function runSummary({ status, result, error }) {
 
 /** The three ways to look for proposals, and the line that tells how the look goes. */
 export function learningButtons() {
-  const progress = h("p.muted.small", { role: "status" });
+  const progress = h("p.progress.muted.small", { role: "status" });
   const learn = (label, route, title) =>
     button(
       label,

@@ -19,7 +19,7 @@ export async function sessions() {
     Project: (each) => each.project,
     For: (each) => (each.scope === "personal" ? "Only you" : "Everyone"),
     "#Messages": (each) => number(each.message_count),
-    Uploaded: (each) => time(each.created_at),
+    "#Uploaded": (each) => time(each.created_at),
     "": (each) =>
       (can("admin") || each.member_id === session.me.id) && [
         each.forgotten_at &&

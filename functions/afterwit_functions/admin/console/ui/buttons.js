@@ -5,7 +5,10 @@ import { toastError } from "./toast.js";
 /** While its action runs, a button shows that it is busy and ignores clicks. A failure becomes a toast. */
 export function button(label, action, { kind = "", symbol, ...attributes } = {}) {
   const element = h(`button.button.${kind}`, { type: "button", ...attributes }, symbol && icon(symbol), label);
-  element.addEventListener("click", () => whileBusy(element, () => action(element)).catch(toastError));
+  element.addEventListener("click", ({ detail: clicks }) => {
+    // The second half of a double click could land on whatever has moved into this place.
+    if (clicks < 2) whileBusy(element, () => action(element)).catch(toastError);
+  });
   return element;
 }
 

@@ -31,7 +31,7 @@ export function searchBox(label, name = "q") {
     event.preventDefault();
     search();
   };
-  return h("form.search", { role: "search", onsubmit }, icon("search"), input);
+  return h("form.search", { role: "search", "aria-label": label, onsubmit }, icon("search"), input);
 }
 
 export function filterMenu(name, label, options) {

@@ -34,7 +34,10 @@ export async function paged(path, query, draw, whenEmpty) {
     page = await get(path, { ...query, limit: PAGE_SIZE, cursor: page.next_cursor });
     items.push(...page.items);
     shown.replaceWith((shown = draw(items)));
-    if (!page.next_cursor) more.parentElement.remove();
+    if (page.next_cursor) return;
+    more.parentElement.remove();
+    shown.tabIndex = -1;
+    shown.focus({ preventScroll: true });
   });
   return h("div", shown, page.next_cursor && h("div.more", more), page.notice && h("p.more.muted", page.notice));
 }

@@ -17,9 +17,12 @@ export const noMatches = () => empty("search", "Nothing matches", "Try other wor
 export const loading = () => h("div.skeleton", { role: "status", "aria-label": "Loading" }, h("i"), h("i"), h("i"));
 
 export function failure(error, retry) {
-  const title = error.status === 404 ? "It is gone, or hidden from you" : "Something went wrong";
+  if (error.status === 404) {
+    const back = button("Go back", () => history.back());
+    return h("div.card", { role: "alert" }, empty("search", "It is gone, or hidden from you", error.message, back));
+  }
   const action = error.needsReload ? button("Reload", () => location.reload()) : button("Try again", retry);
-  return h("div", { role: "alert" }, empty("warning", title, error.message, action));
+  return h("div.card.bad", { role: "alert" }, empty("warning", "Something went wrong", error.message, action));
 }
 
 export const callout = (tone, ...content) =>

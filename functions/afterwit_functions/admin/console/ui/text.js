@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { ago, date, sentence } from "../lib/format.js";
 
 const FOLD_AFTER_CHARACTERS = 900;
+const STATUS_LABELS = { applied: "Active", pending: "Waiting", ok: "Worked" };
 const TONES = {
   good: ["applied", "succeeded", "ok", "canonical", "helped"],
   warn: ["pending", "blocked", "queued", "running"],
@@ -24,8 +25,13 @@ export function markdown(text) {
 
 function line(text) {
   const [, mark, rest] = text.match(/^(#{1,6}|[-*]) (.*)/) ?? [];
-  if (!mark) return text.trim() && prose(text);
-  return h(mark.startsWith("#") ? "p.subheading" : "p.bullet", inline(rest));
+  if (!mark) return text.trim() && h("p.prose", emphasised(text));
+  return h(mark.startsWith("#") ? "p.subheading" : "p.bullet", emphasised(rest));
+}
+
+function emphasised(text) {
+  const bold = (part) => part.split(/\*\*([^*]+)\*\*/).map((piece, index) => (index % 2 ? h("strong", piece) : piece));
+  return inline(text).map((part) => (typeof part === "string" ? bold(part) : part));
 }
 
 /** A document's text opens with its topic, which the page shows already. */
@@ -48,7 +54,7 @@ export const badge = (label, tone = "") => h(`span.badge.${tone}`, label);
 
 export const status = (name) =>
   badge(
-    sentence(name),
+    STATUS_LABELS[name] ?? sentence(name),
     Object.keys(TONES).find((tone) => TONES[tone].includes(name)),
   );
 
