@@ -30,7 +30,7 @@ def of_skills(tx: Transaction, skills: Sequence[Skill]) -> list[ReviewItem]:
             audience=_audience(
                 f"Agents that use {names[skill.connector_id or skill.server_id]}", names, skill.folder_id
             ),
-            evidence=list(_skill_evidence(skill, names)),
+            evidence=[*_retirement_evidence(skill, originals), *_skill_evidence(skill, names)],
             warning=skill.warning,
             replaces=[
                 Replaced(id=each.id, title=each.title, text=each.instruction)
@@ -111,6 +111,13 @@ def of_pair(pair: Pair) -> ReviewItem:
         evidence=[pair.reason],
         created_at=pair.created_at,
     )
+
+
+def _retirement_evidence(skill: Skill, originals: dict[UUID, Skill]) -> Iterator[str]:
+    for original in filter(None, map(originals.get, skill.replaces)):
+        for lesson in original.lessons:
+            if lesson.key == skill.evidence.get("lesson_key"):
+                yield f"The lesson that no longer holds: {lesson.sentence}"
 
 
 def _skill_evidence(skill: Skill, names: Names) -> Iterator[str]:
