@@ -42,7 +42,7 @@ def reader(afterwit, admin, http_upstream, mcp_upstream, tmp_path, monkeypatch):
     files |= dict.fromkeys(
         ("conversations.json", ".claude/projects/a.json", ".codex/sessions/b.json"), json.dumps(chat)
     )
-    files |= dict.fromkeys(("calls.jsonl", "learn.jsonl", "test.jsonl"), "\n".join(map(json.dumps, calls)))
+    files |= dict.fromkeys(("calls.jsonl", "march.jsonl", "april.jsonl"), "\n".join(map(json.dumps, calls)))
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
