@@ -118,6 +118,17 @@ def test_a_file_saved_on_windows_imports_and_a_damaged_one_changes_nothing(admin
     assert [role["name"] for role in outsider.items("/api/roles")] == ["Finance"]
 
 
+@pytest.mark.slow
+def test_the_longest_message_moves_in_any_script(admin, outsider, file):
+    session = {"id": "long", "messages": [{"id": "1", "role": "user", "content": "客户订单" * 250_000}]}
+    admin.request("POST", "/api/sessions", content=json.dumps(session, ensure_ascii=False)).raise_for_status()
+
+    admin.cli("export", file)
+    outsider.cli("import", file)
+
+    assert outsider.items("/api/sessions/long/messages")[0]["content"] == session["messages"][0]["content"]
+
+
 def test_what_clashes_is_left_out_and_reported(admin, outsider, file):
     clashing = admin.post("/api/roles", {"name": "Finance"})
     admin.post("/api/roles", {"name": "Sales"})

@@ -1,5 +1,6 @@
 """Powertools' resolver, with every feature's routes."""
 
+import json
 import pkgutil
 import threading
 from functools import cache
@@ -9,9 +10,11 @@ from typing import Any, NoReturn
 from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
 from aws_lambda_powertools.event_handler.api_gateway import Route
 from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
+from aws_lambda_powertools.shared.json_encoder import Encoder
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
 from afterwit.errors import Invalid, NotFound
+from afterwit.text.cleaning import clean
 from afterwit_functions.admin import routes
 from afterwit_functions.http_events import Event, Reply
 
@@ -74,9 +77,14 @@ def _refuse_path(_: Exception) -> NoReturn:
     raise NotFound("No such route. /api/openapi.json lists them.")
 
 
+def _to_json(value: Any) -> str:
+    """Without escapes, which would double the size of CJK text and take a long message past Lambda's limit."""
+    return clean(json.dumps(value, cls=Encoder, ensure_ascii=False, separators=(",", ":")))
+
+
 @cache
 def build() -> Resolver:
-    resolver = Resolver(enable_validation=True)
+    resolver = Resolver(enable_validation=True, serializer=_to_json)
     resolver.exception_handler(RequestValidationError)(_refuse_fields)
     resolver.not_found(_refuse_path)
     for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):

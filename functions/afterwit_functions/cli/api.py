@@ -97,7 +97,12 @@ class Api:
     def request(self, method: str, path: str, body: Any, query: dict[str, Any]) -> Any:
         """Parameters that are None are left out. A 429 or 503 is tried again after its Retry-After."""
         params = given(**query)
-        content = None if body is None else json.dumps(body, default=str)
+        # Escapes would double the size of CJK text. Only a lone surrogate, which UTF-8 cannot carry, gets one.
+        content = (
+            None
+            if body is None
+            else json.dumps(body, default=str, ensure_ascii=False).encode(errors="backslashreplace")
+        )
         for tries_left in reversed(range(MAX_TRIES)):
             try:
                 response = self._http.request(method, self.url + path, params=params, content=content)
