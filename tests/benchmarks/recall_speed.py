@@ -24,6 +24,7 @@ def at_scale(runs, keep=None):
     for messages, share in SHARE_OF_FTS5.items():
         size = f"{messages:,} messages"
         with holding(messages, keep) as (installation, stores):
+            _warm_up(stores.asker)
             for _ in range(runs):
                 yield from _recall(stores, size, share)
             if messages == max(SHARE_OF_FTS5):
@@ -54,6 +55,11 @@ def small(runs):
             yield Figure("recall p95", watch.p95_ms("recall"), "ms")
 
 
+def _warm_up(person):
+    """A process's first search imports numpy."""
+    person.get("/api/recall", q="anything")
+
+
 def _ingest(watch, size):
     for name in watch:
         yield Figure(f"{size}: ingest, {name}", BATCH * watch.per_second(name), "messages/s")
@@ -81,6 +87,7 @@ def _small_neighbour(large, runs):
     """The same small workspace on an empty installation, and on the one that has the large workspace."""
     with served() as empty:
         people, text = {"alone": new_workspace(empty), "beside": new_workspace(large)}, Text()
+        _warm_up(people["alone"])
         for run in range(runs):
             uploads, recalls = Stopwatch(), Stopwatch()
             for number in range(SMALL_WORKSPACE // 25 // runs):
