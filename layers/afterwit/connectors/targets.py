@@ -13,8 +13,7 @@ TARGETS = """
            connector.url, connector.sealed_query, connector.refuse_invalid, connector.failure_rule,
            coalesce(own.sealed_credential, connector.sealed_credential) as sealed_credential,
            connector.member_credentials = 'required' and own.member_id is null as lacks_credential,
-           session.protocol_version, session.session_id,
-           array(select server_id from server_connectors where connector_id = connector.id) as server_ids
+           session.protocol_version, session.session_id
     from tools tool
     join connectors connector on connector.id = tool.connector_id
     cross join members member
