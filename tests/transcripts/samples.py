@@ -34,7 +34,7 @@ def _codex(kind, **payload):
 
 
 CODEX = [
-    {"type": "session_meta", "payload": {"id": "s1", "cwd": "/work/shop"}},
+    {"type": "session_meta", "payload": {"id": "s1", "cwd": "/home/dev/shop"}},
     _codex(
         "message", role="user", content=[{"type": "input_text", "text": "<environment_context>x</environment_context>"}]
     ),
