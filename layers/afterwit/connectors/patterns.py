@@ -18,7 +18,7 @@ class Uncheckable(Exception):
 def matches(pattern: str, text: str, seconds: float) -> bool:
     try:
         return _compile(pattern).search(text, timeout=seconds) is not None
-    except (regex.error, TimeoutError, RecursionError, MemoryError):
+    except (regex.error, ValueError, TimeoutError, RecursionError, MemoryError):
         raise Uncheckable from None
 
 

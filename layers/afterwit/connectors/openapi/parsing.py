@@ -11,6 +11,7 @@ from afterwit.errors import Invalid, TooLarge
 from afterwit.text.json_input import MAX_UPSTREAM_DEPTH, TooDeep, finite_or_none, parse_upstream_json
 
 MAX_ALIASED_CHARACTERS = 20_000_000  # What aliases may add to a document, written out.
+MAX_VALUES = 3_000_000  # A value can be written in two bytes, and takes over a hundred to hold.
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS = {spell(word): json.loads(word) for word in ("true", "false", "null") for spell in (str, str.title, str.upper)}
@@ -43,6 +44,7 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
 
 
 def _parse_json_first(text: str) -> Any:
+    _check_count(sum(map(text.count, ",[{")))  # One of these comes before each value.
     try:
         return parse_upstream_json(text)
     except json.JSONDecodeError as error:
@@ -67,7 +69,8 @@ def _parse_yaml(text: str) -> Any:
     is 750, and they bound neither aliases nor depth. OpenAPI asks for YAML 1.2 with keys that are strings."""
     root = _Node([])
     open_nodes, anchors, aliased = [root], dict[str, _Node](), 0
-    for event in yaml.parse(text, _Loader):
+    for count, event in enumerate(yaml.parse(text, _Loader)):
+        _check_count(count // 2)  # A collection has two events, and so has a key with its scalar.
         if isinstance(event, yaml.ScalarEvent):
             plain = event.implicit[0] or (event.tag or "").endswith((":int", ":float", ":bool", ":null"))
             value = _scalar(event.value) if plain else event.value
@@ -124,3 +127,8 @@ def _scalar(text: str) -> Any:
 def _check_depth(depth: int) -> None:
     if depth > MAX_UPSTREAM_DEPTH:
         raise TooDeep(MAX_UPSTREAM_DEPTH)
+
+
+def _check_count(values: int) -> None:
+    if values > MAX_VALUES:
+        raise TooLarge(f"The description has over {MAX_VALUES:,} values.")
