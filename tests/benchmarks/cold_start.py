@@ -20,7 +20,9 @@ from tests.support import rpc
 
 STARTS = 5
 
+# With garbage collection off, as the handler has it. Otherwise that alone would flatter the handler by a fifth.
 _LIBRARIES = """
+import gc; gc.disable()
 import aws_lambda_powertools.logging, aws_lambda_powertools.metrics, boto3, httpcore2, httpx2, psycopg
 import cryptography.hazmat.primitives.ciphers.aead, mcp.server.streamable_http_manager, pydantic, pydantic_settings
 note("libraries")

@@ -48,11 +48,15 @@ def small(runs):
             for question in (stores.text.question() for _ in range(QUERIES // 2)):
                 for name, only in (("search", {"type": "message"}), ("recall", {})):
                     with watch.timing(name):
-                        stores.asker.get("/api/recall", q=question, **only)
+                        _ask(stores.asker, question, **only)
             yield Figure("ingest rate", BATCH * watch.per_second("Afterwit"), "messages/s")
             yield Figure(f"ingest p95 per session of {BATCH} messages", watch.p95_ms("Afterwit"), "ms")
             yield Figure("search p95", watch.p95_ms("search"), "ms")
             yield Figure("recall p95", watch.p95_ms("recall"), "ms")
+
+
+def _ask(person, question, **narrowing):
+    assert person.get("/api/recall", q=question, **narrowing)["items"], question
 
 
 def _warm_up(person):
@@ -73,7 +77,7 @@ def _recall(stores, size, share):
         words = stores.text.question().split()
         project = {"project": f"project{number // 2 % PROJECTS}"} if number % 2 else {}
         with watch.timing("Afterwit"):
-            stores.asker.get("/api/recall", q=" ".join(words), **project)
+            _ask(stores.asker, " ".join(words), **project)
         with watch.timing("FTS5"):
             stores.fts5.search(words)
         with watch.timing("FTS5 without stop words"):
@@ -98,7 +102,7 @@ def _small_neighbour(large, runs):
             for question in (text.question() for _ in range(QUERIES)):
                 for name, person in people.items():
                     with recalls.timing(name):
-                        person.get("/api/recall", q=question)
+                        _ask(person, question)
             for what, ms in (("recall p95", recalls.p95_ms), ("upload median", uploads.median_ms)):
                 yield Figure(f"small workspace: {what}, beside the large one", ms("beside"), "ms")
                 yield Figure(f"small workspace: {what}, beside / alone", ms("beside") / ms("alone"), TIMES, at_most=1.5)

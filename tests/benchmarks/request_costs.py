@@ -35,7 +35,7 @@ def of_a_call(runs):
     ):
         admin = new_workspace(installation)
         call = partial(rpc.call, admin, teach(admin, echo).url.rpartition("/")[2], "echo", ARGUMENTS)
-        call()  # Opens the member's upstream session.
+        assert not call()["result"].get("isError")  # It also opens the member's upstream session.
         for _ in range(runs):
             before = peers.requests_so_far(echo)
             yield Figure("database round trips", tap.cost_of(call)[1], at_most=3)
@@ -54,11 +54,16 @@ def of_listing(runs):
         catalogues = [_catalogue(new_workspace(timed), echo, share) for share in (0.1, 1)]
         for name, ask in _LISTINGS.items():
             few, many = (
-                tap.cost_of(partial(ask, Person(counted.url, admin.key), server))[0] for admin, server in catalogues
+                _queries(tap, partial(ask, Person(counted.url, admin.key), server)) for admin, server in catalogues
             )
             yield Figure(f"{name}: queries", many, at_most=few)
             for _ in range(runs):
                 yield from _time(name, ask, catalogues)
+
+
+def _queries(tap, ask):
+    assert "result" in ask().json()
+    return tap.cost_of(ask)[0]
 
 
 def _time(name, ask, catalogues):
@@ -93,4 +98,6 @@ def _catalogue(admin, echo, share):
             "instruction": text.sentence(20, 60),
         }
         admin.post(SKILLS, skill | {"connector_id": shop.id})
+    assert rpc.listed(admin, shop.server_id).keys() >= shop.tool_ids.keys()
+    assert len(shop.tool_ids) == len(paths)
     return admin, shop.server_id
