@@ -4,6 +4,7 @@ import pytest
 
 from afterwit.lifecycle.transfer import exporting
 from afterwit.lifecycle.transfer.parts import MEMBER_COLUMNS, PARTS
+from afterwit.tenancy.roles import MAX_ROLES
 from afterwit_functions.cli.commands import import_
 from tests.support import rpc
 from tests.support.proposals import SESSION, make_document
@@ -152,3 +153,26 @@ def test_what_clashes_is_left_out_and_reported(admin, outsider, file):
 )
 def test_a_row_that_no_export_has_is_refused(admin, table, row):
     admin.post("/api/import", {"version": 1, "items": [{"table": table, "row": row}]}, expect=422)
+
+
+def test_an_import_cannot_pass_a_limit_of_the_workspace(admin):
+    admin.post("/api/roles", {"name": "Finance"})
+    roles = [{"table": "roles", "row": {"id": f"{n:032}", "name": f"Role {n}"}} for n in range(MAX_ROLES)]
+
+    refusal = admin.post("/api/import", {"version": 1, "items": roles}, expect=409)
+
+    assert f"{MAX_ROLES} roles" in refusal["detail"]
+    assert admin.post("/api/import", {"version": 1, "items": roles[1:]})["added"] == MAX_ROLES - 1
+
+
+@pytest.mark.parametrize(
+    ("parents", "status"), [({1: 0, 2: 1, 3: 2}, 200), ({1: 0, 2: 1, 3: 2, 4: 3}, 422), ({0: 1, 1: 0}, 422)]
+)
+def test_imported_folders_nest_no_deeper_than_others(admin, parents, status):
+    folders = [{"table": "folders", "row": {"id": f"{n:032}", "name": f"Folder {n}"}} for n in range(5)]
+    links = [
+        {"table": "folders", "kind": "links", "row": {"id": f"{n:032}", "parent_id": f"{parent:032}"}}
+        for n, parent in parents.items()
+    ]
+
+    admin.post("/api/import", {"version": 1, "items": folders + links}, expect=status)

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, StringConstraints
 
 from afterwit.db.transaction import Transaction
-from afterwit.errors import Conflict, NotFound, TooLarge
+from afterwit.errors import Conflict, NotFound
 from afterwit.sessions.catalogue import MAX_LABEL_LENGTH
 from afterwit.tenancy import audit
 from afterwit.tenancy.callers import Caller, Role
@@ -77,7 +77,7 @@ def adopt(tx: Transaction, categories: Sequence[Category]) -> int:
         if category.id not in _BUILT_IN
     )
     if tx.value("select count(*) from categories") > MAX_CUSTOM_CATEGORIES:
-        raise TooLarge(f"A workspace can have at most {MAX_CUSTOM_CATEGORIES} categories of its own.")
+        raise Conflict(f"A workspace may have {MAX_CUSTOM_CATEGORIES} categories of its own.")
     return added
 
 

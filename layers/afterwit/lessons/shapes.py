@@ -16,7 +16,9 @@ they can be erased without touching the rest.
 import json
 import re
 import unicodedata
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict  # pydantic cannot read Python 3.11's own.
 
 from afterwit.lessons import paths
 from afterwit.lessons.schemas import NOTHING, Declared, Schema

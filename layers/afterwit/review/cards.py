@@ -129,12 +129,12 @@ def _skill_evidence(skill: Skill, names: Names) -> Iterator[str]:
         yield facts["reason"]
     if facts.get("words_left_out"):
         yield f"Words that the merge leaves out: {', '.join(facts['words_left_out'])}."
-    if "times" in facts:
+    if facts.keys() >= {"times", "people"}:
         tools = ", ".join(facts.get("tools") or [names.get(skill.tool_id, "this tool")])
         codes = f" ({', '.join(facts['error_codes'])})" if facts.get("error_codes") else ""
         people = counted(facts["people"], "person", "people")
         yield f"Seen {counted(facts['times'], 'time')} with {tools}, from {people}{codes}."
-    if "failures_caught" in facts:
+    if facts.keys() >= {"failures_caught", "failures", "successes_flagged", "successes"}:
         yield f"It would have caught {facts['failures_caught']:,} of {counted(facts['failures'], 'failure')}."
         successes = counted(facts["successes"], "success", "successes")
         yield f"It would have flagged {facts['successes_flagged']:,} of {successes}."

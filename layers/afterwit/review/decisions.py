@@ -40,7 +40,7 @@ class Approval(Input):
 class Bulk(Input):
     decision: Decision
     ids: list[UUID] = Field(min_length=1, max_length=MAX_BULK_ITEMS)
-    versions: dict[UUID, int] = Field({})
+    versions: dict[UUID, int] = Field({}, fail_fast=True)
     """As `version` for one item."""
 
 

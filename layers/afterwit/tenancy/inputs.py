@@ -37,4 +37,5 @@ def validated(model: type[Model], fields: dict[str, Any]) -> Model:
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        raise Invalid("; ".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())) from None
+        faults = (": ".join(map(str, [*each["loc"][:1], each["msg"]])) for each in error.errors())
+        raise Invalid("; ".join(faults)) from None

@@ -58,7 +58,7 @@ def _add(catalogue: Catalogue, tool: Any) -> None:
 def _define(name: str, tool: dict[str, Any]) -> ToolDefinition:
     """Keep only what clients can parse: one malformed tool would cost them the whole list."""
     schema = tool.get("inputSchema") or {}
-    input_schema = _object_schema({"type": "object"} | schema if isinstance(schema, dict) else None)
+    input_schema = object_schema({"type": "object"} | schema if isinstance(schema, dict) else None)
     if input_schema is None:
         raise Unimportable("Its input schema does not describe an object.")
     given = tool["annotations"] if isinstance(tool.get("annotations"), dict) else {}
@@ -69,12 +69,13 @@ def _define(name: str, tool: dict[str, Any]) -> ToolDefinition:
         title=title if isinstance(title, str) else None,
         description=tool["description"] if isinstance(tool.get("description"), str) else "",
         input_schema=input_schema,
-        output_schema=_object_schema(tool.get("outputSchema")),
+        output_schema=object_schema(tool.get("outputSchema")),
         annotations={hint: given[hint] for hint in _HINTS if isinstance(given.get(hint), bool)},
     )
 
 
-def _object_schema(schema: Any) -> dict[str, Any] | None:
+def object_schema(schema: Any) -> dict[str, Any] | None:
+    """The schema as clients can parse it, or None if they could not."""
     if not isinstance(schema, dict) or schema.get("type") != "object":
         return None
     schema = {key: value for key, value in schema.items() if value is not None}

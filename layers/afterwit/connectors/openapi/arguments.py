@@ -67,7 +67,7 @@ def _add_body(root: Schema, request_body: _Object, media_type: str, media: _Obje
         body.fields = {
             name: _field(field, as_mapping(encodings.get(name))) for name, field in schema.get("properties", {}).items()
         }
-    if _can_spread(root, schema, body):
+    if _can_spread(root, schema):
         root["properties"] |= schema["properties"]
         root["required"] += schema.get("required", [])
         del root["additionalProperties"]
@@ -78,7 +78,7 @@ def _add_body(root: Schema, request_body: _Object, media_type: str, media: _Obje
     return body
 
 
-def _can_spread(root: Schema, schema: Schema, body: Body) -> bool:
+def _can_spread(root: Schema, schema: Schema) -> bool:
     fields = schema.get("properties")
     return (
         bool(fields)

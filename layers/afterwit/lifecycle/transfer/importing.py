@@ -6,12 +6,13 @@ from typing import Any
 from uuid import UUID, uuid5
 
 import psycopg
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter
 
 from afterwit.db.transaction import Transaction
 from afterwit.errors import Invalid
 from afterwit.graph import entities
 from afterwit.lifecycle import consent
+from afterwit.lifecycle.transfer import forms, totals
 from afterwit.lifecycle.transfer.exporting import PAGE_ROWS
 from afterwit.lifecycle.transfer.parts import (
     FORMAT_VERSION,
@@ -27,6 +28,7 @@ from afterwit.runs import schedule
 from afterwit.runs.kinds import Kind
 from afterwit.search import index
 from afterwit.search.kinds import Kind as SearchKind
+from afterwit.sessions.uploads import Moment
 from afterwit.tenancy import audit
 from afterwit.tenancy.callers import Caller, Role
 from afterwit.tenancy.configuring import SettingsChange
@@ -34,6 +36,7 @@ from afterwit.tenancy.inputs import Input, validated
 
 Row = dict[str, Any]
 
+_MOMENT = TypeAdapter(Moment)
 _PARTS = {part.table: part for part in PARTS}
 _DUE_AFTERWARDS = (
     Kind.MINE_LESSONS,
@@ -106,6 +109,7 @@ def _import_rows(
         raise Invalid(f"The table '{part.table}' has no links.")
     members = _member_ids(tx, caller, rows)
     rows = [{name: _value(caller, part, members, name, types[name], row[name]) for name in names} for row in rows]
+    forms.check(part.table, [] if links else rows)
     sql = _link(part, is_owned=OWNER_COLUMN in types) if links else _insert(part, names)
 
     def write(batch: list[Row]) -> list[tuple[Any, ...]]:
@@ -123,6 +127,7 @@ def _import_rows(
             return []
 
     written = write(rows)
+    totals.check(tx, part.table)
     if not links:
         result.added += len(written)
         if part.indexed is SearchKind.SESSION:
@@ -157,6 +162,8 @@ def _value(caller: Caller, part: Part, members: dict[str, str], name: str, type_
     try:
         if name == "server_id" or (part.table, name) == ("servers", "id"):
             return str(uuid5(caller.workspace_id, str(UUID(str(value)))))  # A server's id is unique in an installation.
+        if type_.startswith("timestamp"):
+            return _MOMENT.validate_python(value).isoformat()  # PostgreSQL also takes times that Python cannot read.
         return json.loads(value) if type_ == "json" else value
     except (RecursionError, TypeError, ValueError):
         raise Invalid(f"A value of {part.table}.{name} is not as an export has it.") from None

@@ -1,0 +1,179 @@
+"""What an imported row must hold, beyond its columns' types, for its feature to be able to read it.
+
+Each check is one that the feature itself makes or relies on. A stricter one could refuse a true export.
+"""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
+from uuid import UUID
+
+from pydantic import AfterValidator, BaseModel, Field, StrictInt, StringConstraints, field_validator, model_validator
+
+from afterwit.connectors.catalogue import Skipped
+from afterwit.connectors.failure_rule import FailureRule
+from afterwit.connectors.mcp.listing import object_schema
+from afterwit.connectors.openapi.operation import Operation
+from afterwit.connectors.servers import MAX_SKILL_BUDGET, MIN_SKILL_BUDGET
+from afterwit.errors import Invalid
+from afterwit.graph import edges
+from afterwit.graph.nodes import NodeType
+from afterwit.knowledge.categories import Category
+from afterwit.knowledge.relations import Relation
+from afterwit.knowledge.sharing.document import Document
+from afterwit.lessons.lesson import Lesson
+from afterwit.lessons.shapes import Shape
+from afterwit.lessons.values import Value
+from afterwit.memory.items import MAX_ABOUT, MAX_CONTENT_CHARACTERS, MAX_TAG_CHARACTERS, MAX_TAGS
+from afterwit.sessions.ingest import MAX_SESSION_MESSAGES
+from afterwit.sessions.tool_calls import ToolCall
+from afterwit.skills.skill import SkillText
+from afterwit.tenancy.inputs import Email, Name, validated
+
+_Url = Annotated[str, AfterValidator(urlsplit)]
+_Position = Annotated[int, Field(ge=0, le=MAX_SESSION_MESSAGES)]
+_MemoryText = Annotated[str, StringConstraints(max_length=MAX_CONTENT_CHARACTERS)]
+_Object = dict[str, Any]
+
+
+class _Member(BaseModel):
+    email: Email
+
+
+class _Named(BaseModel):
+    name: Name
+
+
+class _Role(_Named):
+    connector_ids: list[UUID] | None = None
+    tool_ids: list[UUID] | None = None
+
+
+class _Folder(_Named):
+    roles: list[str] | None = None
+
+
+class _Connector(_Named):
+    url: _Url | None = None
+    spec_url: _Url | None = None
+    failure_rule: FailureRule = FailureRule()
+    skipped: list[Skipped] = []
+
+
+class _Tool(BaseModel):
+    input_schema: _Object
+    output_schema: _Object | None = None
+    response_schema: _Object | None = None
+    annotations: dict[str, bool] = {}
+    operation: Operation | None = None
+
+    @field_validator("input_schema", "output_schema")
+    @classmethod
+    def _can_be_listed(cls, schema: _Object | None) -> _Object | None:
+        if schema is not None and object_schema(schema) is None:
+            raise ValueError("it does not describe an object")
+        return schema
+
+
+class _Server(_Named):
+    skill_budget: int = Field(MIN_SKILL_BUDGET, ge=MIN_SKILL_BUDGET, le=MAX_SKILL_BUDGET)
+
+
+class _Evidence(BaseModel, strict=True):
+    reason: str = ""
+    words_left_out: list[str] = []
+    tools: list[str] = []
+    error_codes: list[str] = []
+    call_ids: list[Annotated[str, AfterValidator(UUID)]] = []
+    times: int = 0
+    people: int = 0
+    failures: int = 0
+    failures_caught: int = 0
+    successes: int = 0
+    successes_flagged: int = 0
+
+
+class _Skill(SkillText):
+    evidence: _Evidence = _Evidence()
+    replaces: tuple[UUID, ...] = ()
+    replaced_versions: tuple[int, ...] = ()
+
+
+class _CarriedLesson(BaseModel):
+    lesson: Lesson
+
+
+class _Memory(BaseModel):
+    content: _MemoryText
+    tags: list[Annotated[str, StringConstraints(max_length=MAX_TAG_CHARACTERS)]] = Field(max_length=MAX_TAGS)
+    about: list[_MemoryText] = Field(max_length=MAX_ABOUT)
+
+
+class _Session(BaseModel):
+    message_count: _Position = 0
+    signals: dict[str, StrictInt] = {}
+
+
+class _Message(BaseModel):
+    position: _Position
+    tool_calls: list[ToolCall] = []
+
+
+class _StatedRelation(BaseModel):
+    relation: Relation
+
+
+class _DocumentProposal(BaseModel):
+    document: Document
+    replaced: Document | None = None
+
+
+class _Edge(BaseModel):
+    subject_type: NodeType
+    subject_id: str
+    predicate: edges.Predicate
+    object_type: NodeType
+    object_id: str
+    source: edges.Source
+
+    @model_validator(mode="after")
+    def _only_entities_have_names(self) -> Self:
+        for type_, id_ in ((self.subject_type, self.subject_id), (self.object_type, self.object_id)):
+            if type_ is not NodeType.ENTITY and str(UUID(id_)) != id_:
+                raise ValueError("an id is not in its usual form")
+        return self
+
+
+class _Call(BaseModel):
+    shape: Shape | None = None
+    earlier: list[str] | None = None
+    kept_values: dict[str, list[Value]] | None = None
+
+
+_FORMS: dict[str, type[BaseModel]] = {
+    "members": _Member,
+    "roles": _Role,
+    "folders": _Folder,
+    "connectors": _Connector,
+    "tools": _Tool,
+    "servers": _Server,
+    "skills": _Skill,
+    "skill_versions": SkillText,
+    "skill_lessons": _CarriedLesson,
+    "memories": _Memory,
+    "sessions": _Session,
+    "messages": _Message,
+    "categories": Category,
+    "stated_relations": _StatedRelation,
+    "document_proposals": _DocumentProposal,
+    "edges": _Edge,
+    "calls": _Call,
+}
+
+
+def check(table: str, rows: Iterable[_Object]) -> None:
+    try:
+        for row in rows if table in _FORMS else ():
+            validated(_FORMS[table], row)
+    except Invalid as error:
+        raise Invalid(f"A row of '{table}' is not as an export has it. {str(error)[:500]}") from None
