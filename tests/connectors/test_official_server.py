@@ -7,7 +7,8 @@ from mcp.server.mcpserver import MCPServer
 
 from afterwit_functions.local import http_server
 from tests.support.people import text_of
-from tests.support.upstreams import STATELESS, connect
+from tests.support.rpc import STATELESS
+from tests.support.upstreams import connect
 
 
 def application(*, handshake, json_response):

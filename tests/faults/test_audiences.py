@@ -133,6 +133,7 @@ class Workspace(RuleBasedStateMachine):
         path, before, was = f"{SKILLS}/{skill.id}", self.statuses(), skill.status
         assert not tries(pick(data, self.members[1:]), "POST", f"{path}/{decision}")
         decided = tries(self.members[0], "POST", f"{path}/{decision}")
+        assert decided or decision != "dismiss"
         if decided and then_undo and (was, decision) in UNDOABLE:
             self.admin.post(f"{path}/undo")
         if not decided or (then_undo and (was, decision) in UNDOABLE):
@@ -163,16 +164,21 @@ class Workspace(RuleBasedStateMachine):
     @rule(data=choices, decision=st.sampled_from(["apply", "dismiss", "undo"]))
     def decide_on_memory(self, data, decision):
         member, memory = pick(data, self.members), pick(data, self.memories)
-        if tries(member, "POST", f"/api/memories/{memory.id}/{decision}"):
-            assert member.reviews_memory
-            assert memory.may_be_seen(member)
+        may_decide = member.reviews_memory and memory.may_be_seen(member) and not memory.is_personal
+        is_outrun = decision == "apply" and memory.replaces and memory.replaces.replaced_by not in (None, memory)
+        decided = tries(member, "POST", f"/api/memories/{memory.id}/{decision}")
+        assert may_decide if decided else (not may_decide or memory.replaced_by or is_outrun)
+        if decided:
             self.set_status(memory, {"apply": "applied", "dismiss": "dismissed", "undo": "pending"}[decision])
 
     @precondition(lambda self: self.memories)
     @rule(data=choices)
     def forget_memory(self, data):
         member, memory = pick(data, self.members), pick(data, self.memories)
-        if tries(member, "DELETE", f"/api/memories/{memory.id}"):
+        forgotten = tries(member, "DELETE", f"/api/memories/{memory.id}")
+        if memory.is_personal or member.reviews_memory:
+            assert bool(forgotten) == memory.may_be_seen(member)
+        if forgotten:
             assert memory.may_be_seen(member)
             while memory:
                 self.memories.remove(memory)

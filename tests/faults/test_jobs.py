@@ -24,6 +24,8 @@ DECISION = ["Which courier takes the fragile parcels?", "We decided to use Pigeo
 TIME_PASSES = {
     Kind.EXPIRE_CALLS: "update calls set created_at = created_at - interval '10 years' where outcome = 'ok'",
     Kind.EXPIRE_MEMORIES: "update memories set expires_at = now() where owner_id is not null",
+    Kind.DISTIL_SESSIONS: """update units set created_at = now() - interval '1 year', tier = 'segmented', relevance = 1
+                             where owner_id is not null""",
     Kind.REFRESH_CONNECTORS: "update connectors set refresh_due_at = now() where kind = 'mcp'",
 }
 MAKE_DUE = "insert into due_work select id, %s, now() from workspaces"
@@ -42,6 +44,7 @@ def waiting(filled, model_server):
         for order, intent in [("ORD_7F3A91C2", "Get the weight"), ("ord_7f3a91c2", "Redo it: they meant net")] * 2:
             rpc.call(people.member, ids["server_id"], "track", {"order_id": order, "_intent": intent})
         add_twins(people.admin, "Glass", "Mark glass as fragile on two sides.", connector_id=ids["billing_id"])
+        people.admin.patch("/api/settings", {"auto_prune": True})
         people.admin.run("/api/search/index/refresh")
         upload(people.member, "courier", DECISION)
         for label in ("POD", "Proof Of Delivery"):

@@ -8,6 +8,8 @@ from itertools import repeat
 import pytest
 
 from afterwit.connectors import catalogue
+from afterwit.connectors.openapi.parsing import MAX_VALUES
+from afterwit.connectors.refreshing import MAX_SPEC_BYTES_IN_A_RUN
 from afterwit.memory import items
 from afterwit.search.queries import MAX_QUERY_LENGTH
 from afterwit.sessions import uploads
@@ -59,6 +61,7 @@ PAST_A_LIMIT = {
     "tag": ("/api/memories", lambda: {"content": "x", "tags": ["x" * (items.MAX_TAG_CHARACTERS + 1)]}),
     "tags": ("/api/memories", lambda: {"content": "x", "tags": [*map(str, range(items.MAX_TAGS + 1))]}),
     "tags that are numbers": ("/api/memories", lambda: {"content": "x", "tags": [0] * (FULL // 3)}),
+    "wrong versions": ("/api/review/decisions", lambda: {"versions": dict.fromkeys(range(120_000), "x")}),
     "names": ("/api/memories", lambda: {"content": "x", "about": [*map(str, range(items.MAX_ABOUT + 1))]}),
     "SKILL.md": (f"{SKILLS}/import", lambda: skill_text(body="x" * skill_file.MAX_FILE_LENGTH)),
     "front matter": (f"{SKILLS}/import", lambda: skill_text("#" * skill_file.MAX_FRONT_MATTER_LENGTH + "\n")),
@@ -157,6 +160,17 @@ def test_a_description_that_unpacks_to_a_gigabyte_is_not_unpacked(unchanged, htt
     refused = unchanged.admin.request("POST", "/api/connectors", {"name": "A", "kind": "mcp", "url": http_upstream.url})
 
     assert refused.status_code in (413, 502), refused.text
+
+
+@pytest.mark.parametrize("opening", [b'{"openapi": "3.0.0", "x": [', b"openapi: 3.0.0\nx: ["], ids=["JSON", "YAML"])
+def test_a_run_refuses_a_description_of_very_many_tiny_values(capped, http_upstream, opening):
+    admin = capped[1].admin
+    http_upstream.respond = lambda _: Sent(opening + b"{}," * (MAX_SPEC_BYTES_IN_A_RUN // 3 - 100) + b"{}]}")
+    connector = {"name": opening.decode(), "kind": "openapi", "url": http_upstream.url, "spec_url": http_upstream.url}
+
+    run = admin.wait(admin.post("/api/connectors", connector, expect=202))
+
+    assert f"{MAX_VALUES:,} values" in run["error"]
 
 
 def test_a_catalogue_with_too_many_tools_is_refused(unchanged, mcp_upstream):

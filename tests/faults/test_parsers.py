@@ -9,19 +9,23 @@ from datetime import date
 from pathlib import PurePath
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from afterwit.calls.offline import skill_folders
 from afterwit.calls.offline.files import Reader
 from afterwit.calls.offline.spool import Spool
+from afterwit.connectors import patterns
 from afterwit.errors import AfterwitError
 from afterwit.graph import names
+from afterwit.knowledge.pipeline.promote import Written
 from afterwit.knowledge.sharing import files
 from afterwit.knowledge.sharing.config import Config
 from afterwit.knowledge.sharing.document import Document
 from afterwit.lessons.shapes import describe
+from afterwit.llm.failures import UnusableReply
+from afterwit.llm.replies import Completion
 from afterwit.sessions import periods
 from afterwit.sessions.uploads import Upload
 from afterwit.text import fencing, orders, redaction, skill_file
@@ -34,6 +38,8 @@ from tests.lessons import logs
 from tests.transcripts.samples import FORMATS
 
 pytestmark = pytest.mark.slow
+
+PATTERN_PIECES = [*"()[]{}a1,?*+|^$-²٣\\", "9" * 12, "(?:", "(?<", "(?i)", r"\p{L}", r"\N{", r"\g<", r"\1", r"\K"]
 
 ARGUMENTS = {"to": {"country": "FRA", "zip": 69001}, "items": [{"sku": "A-1"}], "at": "2026-03-01", "body": '{"a": 1}'}
 SCHEMA = {
@@ -171,3 +177,17 @@ def test_any_query_names_a_few_periods_of_at_most_a_year(query, today):
 
     assert len(named) <= periods.MAX_PERIODS
     assert all(0 <= (last - first).days <= 365 for first, last in named)
+
+
+@given(damaged_text('Here {x}\n```json\n{"markdown": "A ``` fence"}\n```'))
+def test_a_damaged_model_reply_is_read_or_called_unusable(text):
+    with suppress(UnusableReply):
+        markdown = Completion(text, 0, 0).parse(Written).markdown
+        assert markdown == clean(markdown)
+
+
+@given(st.lists(st.sampled_from(PATTERN_PIECES), max_size=6).map("".join))
+@example("\\K\\K\\g<²٣")
+def test_any_pattern_matches_or_does_not_or_is_uncheckable(pattern):
+    with suppress(patterns.Uncheckable):
+        assert patterns.matches(pattern, "aa1", 1) in (True, False)

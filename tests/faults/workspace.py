@@ -71,7 +71,12 @@ def _add_skills(admin, member, ids):
     admin.post(f"{SKILLS}/{applied['id']}/apply")
     found = {"title": "Label printing", "when_to_use": "Printing labels", "instruction": "Use A6 paper."}
     rpc.call(member, server_id, "skill_propose", found | {"license": "MIT"})
-    return {"skill_id": filed["id"], "applied_merge_id": applied["id"], "item_id": waiting["id"]}
+    return {
+        "skill_id": filed["id"],
+        "lesson_id": lesson["id"],
+        "applied_merge_id": applied["id"],
+        "item_id": waiting["id"],
+    }
 
 
 def _add_memories(admin, member):
@@ -96,8 +101,9 @@ def _add_knowledge(admin, member):
     old, new = unit_of(admin, "old"), unit_of(admin, "new")
     admin.post(f"{UNITS}/{new['id']}/relations", {"relation": "supersedes", "other_id": old["id"]})
     admin.run("/api/knowledge/consolidate", {"prune": True, "apply": True})
-    offer = member.post(f"{UNITS}/{unit_of(member, 'crash')['id']}/offer")
-    ids = {"unit_id": new["id"], "archived_id": old["id"], "proposal_id": offer["id"]}
+    offered_id = unit_of(member, "crash")["id"]
+    offer = member.post(f"{UNITS}/{offered_id}/offer")
+    ids = {"unit_id": new["id"], "offered_id": offered_id, "archived_id": old["id"], "proposal_id": offer["id"]}
     return ids | {"session_id": "new", "category_id": "parcels"}
 
 

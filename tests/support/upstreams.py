@@ -17,8 +17,6 @@ from mcp_types import CallToolResult, ErrorData
 from tests.support import rpc
 from tests.support.people import Person
 
-STATELESS = "2026-07-28"
-
 
 @dataclass
 class Received:
@@ -108,7 +106,7 @@ class McpUpstream(HttpUpstream):
     def _serve(self, request, message):
         method, params, session = message.get("method"), message.get("params", {}), request.headers["mcp-session-id"]
         if self.stateless:
-            if (request.headers["mcp-protocol-version"], request.headers["mcp-method"]) != (STATELESS, method):
+            if (request.headers["mcp-protocol-version"], request.headers["mcp-method"]) != (rpc.STATELESS, method):
                 return self.answer(request, 400, error={"code": -32022, "message": "Unsupported protocol version"})
         elif method == "initialize":
             self.sessions.add(session := uuid.uuid4().hex)
@@ -124,7 +122,7 @@ class McpUpstream(HttpUpstream):
 
     def _result(self, method, params):
         if method == "server/discover":
-            return {"supportedVersions": [STATELESS], "capabilities": {"tools": {}}}
+            return {"supportedVersions": [rpc.STATELESS], "capabilities": {"tools": {}}}
         if method == "tools/list":
             start = int(params.get("cursor", 0))
             end = start + self.page_size
