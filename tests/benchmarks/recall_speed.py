@@ -3,7 +3,7 @@
 Every other query names a project. FTS5 has no filter of any kind, and matches any word.
 """
 
-from statistics import median
+from statistics import mean, median
 
 from afterwit.text.terms import STOP_WORDS
 from tests.benchmarks.figures import TIMES, Figure, Stopwatch
@@ -44,19 +44,25 @@ def small(runs):
     with holding(SMALL_WORKSPACE) as (_, stores):
         stores.asker.run("/api/knowledge/consolidate", {})
         for _ in range(runs):
-            watch = stores.ingest(SMALL_WORKSPACE)
+            watch, answered = stores.ingest(SMALL_WORKSPACE), []
             for question in (stores.text.question() for _ in range(QUERIES // 2)):
                 for name, only in (("search", {"type": "message"}), ("recall", {})):
                     with watch.timing(name):
-                        _ask(stores.asker, question, **only)
+                        answered.append(_finds(stores.asker, question, **only))
+            _check(answered)
             yield Figure("ingest rate", BATCH * watch.per_second("Afterwit"), "messages/s")
             yield Figure(f"ingest p95 per session of {BATCH} messages", watch.p95_ms("Afterwit"), "ms")
             yield Figure("search p95", watch.p95_ms("search"), "ms")
             yield Figure("recall p95", watch.p95_ms("recall"), "ms")
 
 
-def _ask(person, question, **narrowing):
-    assert person.get("/api/recall", q=question, **narrowing)["items"], question
+def _finds(person, question, **narrowing):
+    return bool(person.get("/api/recall", q=question, **narrowing)["items"])
+
+
+def _check(answered):
+    """Finding nothing is quick, and right only for the odd question of nothing but rare words."""
+    assert mean(answered) >= 0.9, f"Only {sum(answered)} of {len(answered)} questions found anything."
 
 
 def _warm_up(person):
@@ -72,16 +78,17 @@ def _ingest(watch, size):
 
 
 def _recall(stores, size, share):
-    watch = Stopwatch()
+    watch, answered = Stopwatch(), []
     for number in range(QUERIES):
         words = stores.text.question().split()
         project = {"project": f"project{number // 2 % PROJECTS}"} if number % 2 else {}
         with watch.timing("Afterwit"):
-            _ask(stores.asker, " ".join(words), **project)
+            answered.append(_finds(stores.asker, " ".join(words), **project))
         with watch.timing("FTS5"):
             stores.fts5.search(words)
         with watch.timing("FTS5 without stop words"):
             stores.fts5.search(set(words) - STOP_WORDS or words)
+    _check(answered)
     for name in watch:
         yield Figure(f"{size}: recall p95, {name}", watch.p95_ms(name), "ms")
     yield Figure(f"{size}: recall p95, Afterwit / FTS5", watch.p95_ms("Afterwit") / watch.p95_ms("FTS5"), TIMES, share)
@@ -93,7 +100,7 @@ def _small_neighbour(large, runs):
         people, text = {"alone": new_workspace(empty), "beside": new_workspace(large)}, Text()
         _warm_up(people["alone"])
         for run in range(runs):
-            uploads, recalls = Stopwatch(), Stopwatch()
+            uploads, recalls, answered = Stopwatch(), Stopwatch(), []
             for number in range(SMALL_WORKSPACE // 25 // runs):
                 session = text.session(number, 25) | {"id": f"{run}-{number}"}
                 for name, person in people.items():
@@ -102,7 +109,8 @@ def _small_neighbour(large, runs):
             for question in (text.question() for _ in range(QUERIES)):
                 for name, person in people.items():
                     with recalls.timing(name):
-                        _ask(person, question)
+                        answered.append(_finds(person, question))
+            _check(answered)
             for what, ms in (("recall p95", recalls.p95_ms), ("upload median", uploads.median_ms)):
                 yield Figure(f"small workspace: {what}, beside the large one", ms("beside"), "ms")
                 yield Figure(f"small workspace: {what}, beside / alone", ms("beside") / ms("alone"), TIMES, at_most=1.5)
