@@ -75,7 +75,12 @@ CHANGES = {
         {"headers": {"X-Key": "own"}},
     ),
     "remove a credential": ("member", "DELETE", "/api/connectors/<billing_id>/my-credential", None),
-    "edit a server": ("admin", "PATCH", "/api/servers/<server_id>", {"connector_ids": ["<billing_id>"]}),
+    "edit a server": (
+        "admin",
+        "PATCH",
+        "/api/servers/<server_id>",
+        {"connector_ids": ["<connector_id>", "<billing_id>"]},
+    ),
     "add a folder": ("admin", "POST", "/api/folders", {"name": "Depot"}),
     "move a folder": ("admin", "PATCH", "/api/folders/<folder_id>", {"parent_id": None}),
     "add a skill": ("admin", "POST", SKILLS, SKILL | {"server_id": "<server_id>"}),
