@@ -53,6 +53,16 @@ def test_a_cursor_that_never_advances_stops_the_reading_and_deletes_nothing(admi
     assert live(admin, shop) == shop.tool_ids
 
 
+def test_reading_stops_at_the_limit_on_pages_and_deletes_nothing(admin, start_upstream, monkeypatch):
+    shop = paged(start_upstream).connect(admin)
+    monkeypatch.setattr("afterwit.connectors.mcp.listing.MAX_PAGES", 1)
+
+    refreshed = admin.post(f"{shop.path}/refresh")
+
+    assert "never ended" in refreshed["skipped"][0]["reason"]
+    assert live(admin, shop) == shop.tool_ids
+
+
 def test_tools_are_listed_from_the_database_while_an_upstream_stalls(admin, mcp_upstream):
     shop = mcp_upstream.tool("ship").connect(admin)
     mcp_upstream.intercept = lambda request: mcp_upstream.closing.wait() and Sent()

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from afterwit.knowledge.sharing import files, importing
 from afterwit.knowledge.sharing.config import Config
 from afterwit.knowledge.sharing.document import Document
+from afterwit.knowledge.sharing.folder import MAX_FILE_BYTES
 from afterwit_functions.cli.commands import sync
 from tests.support.conversations import CRASH, QUEUE, UNITS, consolidate, recalled, supersede, unit_of, upload
 
@@ -250,6 +251,15 @@ def test_a_bad_file_is_named_and_the_rest_is_synced(admin, tmp_path, text, cause
 
     (problem,) = result["problems"]
     assert (result["created"], "bad.md" in problem, cause in problem) == (2, True, True)
+
+
+def test_a_file_past_the_size_limit_is_named_and_the_rest_is_synced(admin, tmp_path):
+    (_smriti(tmp_path) / "knowledge" / "huge.md").write_text("x" * (MAX_FILE_BYTES + 1))
+
+    result = _run(admin, "sync", tmp_path, expect=1)
+
+    (problem,) = result["problems"]
+    assert (result["created"], "huge.md" in problem, "over 20 MiB" in problem) == (2, True, True)
 
 
 _WORDS = (

@@ -42,6 +42,14 @@ def test_a_second_run_updates_the_proposal_in_place(shop, teammate):
     assert "3 times with INVALID_INPUT, for 2 people" in second["instruction"]
 
 
+def test_only_the_newest_calls_of_a_busy_tool_are_mined(shop, teammate, monkeypatch):
+    monkeypatch.setattr("afterwit.calls.learnable.MAX_MINED_CALLS", 4)
+    for person in (shop.admin, teammate, teammate):
+        shop.fix(by=person)
+
+    assert "2 times with INVALID_INPUT, for 1 person" in shop.proposal()["instruction"]
+
+
 @pytest.mark.parametrize("reason", ["such calls succeed", "the calls are old", "the member erased them"])
 def test_a_proposal_that_no_longer_holds_is_withdrawn(afterwit, shop, teammate, reason):
     shop.fix(by=teammate)

@@ -8,7 +8,7 @@ import pytest
 from afterwit.errors import Conflict
 from afterwit.runs.execution import MAX_ATTEMPTS
 from afterwit.runs.job import Unfinished
-from afterwit.runs.ledger import Ticket
+from afterwit.runs.ledger import MAX_QUEUED_RUNS, Ticket
 
 START = "/api/knowledge-graph/skills/propose-from-errors"
 
@@ -61,6 +61,19 @@ def test_a_run_waits_for_the_one_of_its_kind_before_it(admin, script):
     assert admin.get(f"/api/runs/{second['run_id']}")["status"] == "queued"
     release.set()
     assert admin.wait(second)["status"] == "succeeded"
+
+
+def test_a_run_is_refused_while_too_many_wait(afterwit, admin, outsider):
+    afterwit.sql(
+        "insert into runs (workspace_id, kind, params) select %s, 'embed', to_jsonb(n) from generate_series(1, %s) n",
+        [admin.workspace_id, MAX_QUEUED_RUNS],
+    )
+
+    refused = admin.request("POST", START)
+
+    assert (refused.status_code, f"{MAX_QUEUED_RUNS} runs are waiting" in refused.text) == (409, True)
+    assert outsider.wait(outsider.post(START))["status"] == "succeeded"
+    afterwit.sql("delete from runs where workspace_id = %s", [admin.workspace_id])
 
 
 def test_an_unfinished_run_goes_on_from_its_result(admin, script):

@@ -1,5 +1,7 @@
 import json
+import os
 
+from afterwit.transcripts import records
 from afterwit_functions.cli import uploading
 from tests.support.conversations import recalled
 from tests.transcripts.samples import CLAUDE_CODE, CODEX, OPENAI, as_lines
@@ -57,6 +59,14 @@ def test_a_forgotten_session_is_declined_and_the_rest_is_ingested(admin, tmp_pat
 
     assert (result["sessions"], result["sessions_declined"]) == (1, 1)
     assert "forgotten" in result["problems"][0]
+
+
+def test_a_document_past_the_size_limit_is_refused_with_a_way_out(admin, tmp_path):
+    huge = tmp_path / "huge.json"
+    huge.write_text(json.dumps(OPENAI, indent=2))
+    os.truncate(huge, records.MAX_DOCUMENT_BYTES + 1)
+
+    assert "huge.json: is over 1024 MiB; split it" in admin.cli("ingest", huge, expect=1).output
 
 
 def test_a_named_file_that_is_no_transcript_fails_with_its_cause(admin, tmp_path):
