@@ -240,6 +240,7 @@ def test_an_import_cannot_touch_a_personal_unit(admin, teammate):
         ("---\nrelevance_score: high\n---\n# T\n", "relevance"),
         ('---\nentities: ["a"\n---\n# T\n', "not valid YAML"),
         (None, "leads out of the folder"),
+        pytest.param("x" * (MAX_FILE_BYTES + 1), "over 20 MiB", id="too large"),
     ],
 )
 def test_a_bad_file_is_named_and_the_rest_is_synced(admin, tmp_path, text, cause):
@@ -251,15 +252,6 @@ def test_a_bad_file_is_named_and_the_rest_is_synced(admin, tmp_path, text, cause
 
     (problem,) = result["problems"]
     assert (result["created"], "bad.md" in problem, cause in problem) == (2, True, True)
-
-
-def test_a_file_past_the_size_limit_is_named_and_the_rest_is_synced(admin, tmp_path):
-    (_smriti(tmp_path) / "knowledge" / "huge.md").write_text("x" * (MAX_FILE_BYTES + 1))
-
-    result = _run(admin, "sync", tmp_path, expect=1)
-
-    (problem,) = result["problems"]
-    assert (result["created"], "huge.md" in problem, "over 20 MiB" in problem) == (2, True, True)
 
 
 _WORDS = (

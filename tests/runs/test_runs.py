@@ -73,7 +73,6 @@ def test_a_run_is_refused_while_too_many_wait(afterwit, admin, outsider):
 
     assert (refused.status_code, f"{MAX_QUEUED_RUNS} runs are waiting" in refused.text) == (409, True)
     assert outsider.wait(outsider.post(START))["status"] == "succeeded"
-    afterwit.sql("delete from runs where workspace_id = %s", [admin.workspace_id])
 
 
 def test_an_unfinished_run_goes_on_from_its_result(admin, script):
